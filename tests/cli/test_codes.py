@@ -30,11 +30,12 @@ def test_new_states_the_capacity_and_never_overwrites(run):
 
 
 def test_an_invented_book_is_repeatable_and_can_be_looked_up(run):
-    made = [run("codes", "new", f, "Hall", "--invented", "--seed", 2).stdout for f in ("a", "b")]
+    books = "a.json", "b.json"
+    made = [run("codes", "new", f, "Hall", "--invented", "--seed", 2).stdout for f in books]
     assert made[0] == made[1]
     first, second = made[0].split()[:2]
     assert first.lower() not in run("codes", "words").stdout
-    assert "Hall" in run("codes", "lookup", "a", first + "h", second, status=1).stdout
+    assert "Hall" in run("codes", "lookup", "a.json", first + "h", second, status=1).stdout
 
 
 def test_add_retire_and_look_up(run, gate):
@@ -43,6 +44,28 @@ def test_add_retire_and_look_up(run, gate):
     run("codes", "retire", "book.json", *gate.split())
     assert "[retired" in run("codes", "lookup", "book.json", gate).stdout
     assert gate not in run("codes", "add", "book.json", "North gate", "--kind", "place").stdout
+
+
+def test_list_shows_every_entry_as_it_was_issued(run):
+    issued = run("codes", "new", "book.json", "Hall", "Depot").stdout
+    issued += run("codes", "add", "book.json", "Bridge").stdout
+    assert run("codes", "list", "book.json").stdout.split() == issued.split()
+
+
+def test_a_forgotten_book_makes_no_file(run):
+    assert "file first" in run("codes", "new", "North gate", "Town hall", status=2).stderr
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("command", ["list", "print"])
+def test_text_like_a_formula_comes_back_from_csv_unchanged(run, command):
+    texts = ["=1+1", "+44 20 7946", "-5 degrees", "@home", "'tis open"]
+    run("codes", "new", "a.json", "--kind", "@base", "--", *texts)
+    table = run("codes", command, "a.json", "--format", "csv").stdout
+    assert ",'@base,'=1+1," in table
+    made = run("codes", "new", "b.json", "--from", "-", "--format", "json", stdin=table)
+    found = {(entry["kind"], entry["definition"]) for entry in json.loads(made.stdout)}
+    assert found == {("@base", text) for text in texts}
 
 
 def test_a_guess_is_marked_in_every_format(run, gate):

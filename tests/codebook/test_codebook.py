@@ -78,6 +78,16 @@ def test_a_meaning_keeps_its_name_until_it_is_retired():
     assert [bool(e.retired) for e in book.lookup("café zoë").matches] == [False, True]
 
 
+def test_a_definition_without_a_kind_means_the_entry_that_has_it():
+    book = Codebook.new([("place", "North gate")], seed=1)
+    assert book.add("north gate") == book.entries[0]
+    book.retire("North gate")
+    assert [book.add("North gate").kind, len(book)] == ["place", 2]
+    book.add("North gate", kind="unit")
+    with pytest.raises(ImpossibleError, match="several names"):
+        book.retire("North gate")
+
+
 def test_only_an_exact_name_is_retired():
     book = Codebook.new(places(2), seed=1)
     with pytest.raises(ImpossibleError, match="nothing was retired"):

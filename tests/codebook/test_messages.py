@@ -67,6 +67,27 @@ def test_a_near_miss_stays_and_is_reported(book):
     assert (doubt.heard, doubt.guesses[0].entry.definition) == (heard, "Gate 4")
 
 
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda word: word[:2] + word[3:],
+        lambda word: word.upper() + "S",
+        lambda word: f"{word[:4]} {word[4:]}",
+    ],
+    ids=["a letter lost", "a letter added", "split"],
+)
+def test_a_name_with_every_word_spoilt_is_reported(book, spoil):
+    for entry in book:
+        heard = " ".join(map(spoil, entry.words))
+        (doubt,) = book.decode_fully(f"Status: {heard}, over").doubts
+        assert doubt.guesses[0].entry == entry
+
+
+def test_a_message_without_names_is_pointed_out(book, caplog):
+    assert book.decode("ALL QUIET HERE") == "ALL QUIET HERE"
+    assert "none of the book's names" in caplog.text
+
+
 def test_a_code_word_in_plain_english_raises_no_doubt(book):
     word = book.entries[0].words[0]
     assert book.decode_fully(f"Bring the {word} with you. " * 2000).doubts == []

@@ -17,11 +17,11 @@ def slips(name, words):
 
 
 @pytest.mark.parametrize("size", [5, 6, 12, 25, 35])
-@pytest.mark.parametrize("kind", [Pairs, Triples])
-def test_no_misheard_word_or_swap_gives_another_name(kind, size):
+@pytest.mark.parametrize(("kind", "length"), [(Pairs, 2), (Triples, 3)])
+def test_no_misheard_word_or_swap_gives_another_name(kind, length, size):
     words = [f"w{n}" for n in range(size)]
     scheme = kind(words)
-    names = {name for name in product(words, repeat=kind.length) if name in scheme}
+    names = {name for name in product(words, repeat=length) if name in scheme}
     assert len(names) == scheme.capacity
     assert all(names.isdisjoint(slips(name, words)) for name in names)
 

@@ -14,9 +14,7 @@ from dorobeth.errors import ImpossibleError, OptionError
 
 MOST_NAMES = 20_000
 MOST_COMPARED = 500_000  # pairs
-UNLIKE = (
-    0.7  # short names are few phonemes apart anyhow: "red" and "blue" differ by over this share
-)
+UNLIKE = 0.7  # of their length: names that differ more pass, however short, like "red" and "blue"
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from pathlib import Path
 from dorobeth.codebook import directory, messages
 from dorobeth.codebook.audit import audit
 from dorobeth.codebook.contents import Contents, load, locked
-from dorobeth.codebook.entries import Entry, Given, folded, meanings, tidy
+from dorobeth.codebook.coordinates import make_grid
+from dorobeth.codebook.entries import Entry, Given, meanings, tidy
 from dorobeth.codebook.issuing import check_room, name_meanings, name_squares, randomness
 from dorobeth.codebook.lookup import Lookup, look_up
-from dorobeth.codebook.pronouncing import tokens
 from dorobeth.codebook.reading import read_entries
 from dorobeth.codebook.schemes import SCHEMES
 from dorobeth.codebook.words import Word, builtin_words
@@ -20,8 +20,6 @@ from dorobeth.corpus.files import Source
 from dorobeth.errors import ImpossibleError, OptionError, SourceError
 from dorobeth.formats.atomic import atomic_write
 from dorobeth.notes import note
-
-INVENTED_WORDS = 521
 
 
 class Codebook:
@@ -61,19 +59,16 @@ class Codebook:
             raise OptionError(f"--length must be 2 or 3, not {length!r}.", option="length")
         if size is not None and grid is None:
             raise OptionError("--size is for the squares of a --grid.", option="size")
-        title, wanted, area = tidy(title, "title"), meanings(entries, kind), None
-        if grid is not None:
-            from dorobeth.codebook.coordinates import make_grid
-
-            area = make_grid(grid, 1000 if size is None else size)
+        title, wanted = tidy(title, "title"), meanings(entries, kind)
+        area = None if grid is None else make_grid(grid, 1000 if size is None else size)
         squares = area.squares() if area else []
         words = cls.word_list(invented=invented, seed=seed)
         randomness(seed, "words").shuffle(words)
-        needed = len(squares) + len({(each.kind, folded(each.definition)) for each in wanted})
+        needed = len(squares) + len({each.key for each in wanted})
         if length is None and needed > len(words):
             note(f"two words name only {len(words)} entries, so these names have three.")
             length = 3
-        contents = Contents(title, date.today().isoformat(), 1, length or 2, words, area)
+        contents = Contents(title, _today(), 1, length or 2, words, area)
         check_room(contents, needed)
         if area:
             contents.put(name_squares(contents.scheme, area, squares, seed))
@@ -92,7 +87,7 @@ class Codebook:
             return list(builtin_words())
         from dorobeth.codebook.inventing import invented_words
 
-        return sorted(invented_words(INVENTED_WORDS, seed), key=lambda word: word.text)
+        return sorted(invented_words(len(builtin_words()), seed), key=lambda word: word.text)
 
     @property
     def title(self) -> str:
@@ -141,8 +136,8 @@ class Codebook:
         self.path = target
 
     def add(self, definition: str, *, kind: str | None = None, seed: int | None = None) -> Entry:
-        """Issue one name. A definition that already has one, of that kind, keeps it."""
-        return self.add_all([(kind or "", definition)], seed=seed)[0]
+        """Issue one name. A definition that has one keeps it, unless `kind` is another kind."""
+        return self.add_all([definition], kind=kind, seed=seed)[0]
 
     def add_all(
         self, entries: Iterable[Given], *, kind: str | None = None, seed: int | None = None
@@ -156,18 +151,11 @@ class Codebook:
         return named
 
     def retire(self, *names: str) -> list[Entry]:
-        """Take names out of use for good. Adding their definitions again gives new names."""
+        """Take names out of use for good. A definition may stand for its name."""
         with self._changing() as (contents, changes):
-            retired = []
-            for name in names:
-                if not (entry := contents.entries.get(tuple(tokens(tidy(name, "name"))))):
-                    raise ImpossibleError(
-                        f'"{name}" is not a name in this book, so nothing was retired; '
-                        "look it up, and give it exactly."
-                    )
-                retired.append(replace(entry, retired=entry.retired or date.today().isoformat()))
-                changes += retired[-1:] * (not entry.retired)
-        return retired
+            found = [_only_match(contents, tidy(name, "name")) for name in names]
+            changes += (replace(e, retired=_today()) for e in found if not e.retired)
+        return [contents.entries[entry.words] for entry in found]
 
     def lookup(self, query: str) -> Lookup:
         """By name, definition, "latitude, longitude" or USNG/MGRS reference."""
@@ -204,10 +192,25 @@ class Codebook:
             yield contents, changes
             if changes:
                 contents.put(changes)
-                contents.edition, contents.date = contents.edition + 1, date.today().isoformat()
+                contents.edition, contents.date = contents.edition + 1, _today()
                 if self.path:
                     _write(contents, self.path)
             self._contents = contents
+
+
+def _only_match(contents: Contents, text: str) -> Entry:
+    matches = contents.matches(text)
+    if not matches or sum(not entry.retired for entry in matches) > 1:
+        fault = "has several names" if matches else "is not"
+        raise ImpossibleError(
+            f'"{text}" {fault} in this book, so nothing was retired; '
+            "look it up, and give its name exactly."
+        )
+    return matches[0]
+
+
+def _today() -> str:
+    return date.today().isoformat()
 
 
 def _write(contents: Contents, path: Path) -> None:

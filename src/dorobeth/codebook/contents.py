@@ -9,6 +9,7 @@ from typing import Any
 
 from dorobeth.codebook.entries import Cell, Entry, Square, folded
 from dorobeth.codebook.grid import Grid
+from dorobeth.codebook.pronouncing import tokens
 from dorobeth.codebook.schemes import SCHEMES, Name, Scheme
 from dorobeth.codebook.words import Word
 from dorobeth.corpus.files import Source, reading
@@ -28,7 +29,8 @@ class Contents:
     grid: Grid | None = None
 
     def __post_init__(self) -> None:
-        self.scheme: Scheme = SCHEMES[self.length]([word.text for word in self.words])
+        self.vocabulary = {word.text: word for word in self.words}
+        self.scheme: Scheme = SCHEMES[self.length](list(self.vocabulary))
         self.entries: dict[Name, Entry] = {}  # in the order of issue
         self.by_definition: dict[str, list[Name]] = {}
 
@@ -41,6 +43,12 @@ class Contents:
 
     def defined_as(self, definition: str) -> list[Entry]:
         return [self.entries[name] for name in self.by_definition.get(folded(definition), ())]
+
+    def matches(self, text: str) -> list[Entry]:
+        """The entry of that name, and those of that definition. Retired ones come last."""
+        named = self.entries.get(tuple(tokens(text)))
+        found = filter(None, [named, *self.defined_as(text)])
+        return sorted(found, key=lambda entry: bool(entry.retired))
 
     def to_json(self) -> str:
         """One entry or word a line, so that people can read it and compare editions."""

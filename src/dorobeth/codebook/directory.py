@@ -18,13 +18,13 @@ SHORT = 8  # entries that leave room for both directions on one page
 
 
 def as_html(contents: Contents) -> str:
-    say = _sayings(contents)
     entries = [entry for entry in contents.entries.values() if not entry.retired]
     retired = [entry for entry in contents.entries.values() if entry.retired]
     edition = f"Edition {contents.edition}, {contents.date}"
 
     def name(entry: Entry) -> str:
-        return f'<td class="name">{escape(entry.name)}<small>{escape(say[entry.name])}</small></td>'
+        say = _say(contents, entry)
+        return f'<td class="name">{escape(entry.name)}<small>{escape(say)}</small></td>'
 
     def kind(entry: Entry) -> str:
         return f'<td class="kind">{escape(entry.kind)}</td>'
@@ -74,18 +74,17 @@ def as_html(contents: Contents) -> str:
 
 def as_csv(contents: Contents) -> str:
     """One row an entry, by name. Each carries the edition, so that it survives sorting."""
-    say, text = _sayings(contents), io.StringIO()
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([*COLUMNS, "say", "title", "edition", "date"])
     for entry in sorted(contents.entries.values(), key=lambda entry: entry.name):
-        about = say[entry.name], contents.title, contents.edition, contents.date
+        about = _say(contents, entry), contents.title, contents.edition, contents.date
         writer.writerow(map(as_text, [*entry.record().values(), *about]))
     return text.getvalue()
 
 
-def _sayings(contents: Contents) -> dict[str, str]:
-    say = {word.text: word.say for word in contents.words}
-    return {e.name: " · ".join(map(say.__getitem__, name)) for name, e in contents.entries.items()}
+def _say(contents: Contents, entry: Entry) -> str:
+    return " · ".join(contents.vocabulary[word].say for word in entry.words)
 
 
 def _by_meaning(entry: Entry) -> tuple[str, str]:

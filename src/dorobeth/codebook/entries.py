@@ -22,6 +22,11 @@ class Meaning(NamedTuple):
     kind: str
     definition: str
 
+    @property
+    def key(self) -> tuple[str, str]:
+        """What two spellings of one meaning share."""
+        return self.kind, folded(self.definition)
+
 
 Given = str | tuple[str, str]  # a definition, or a kind and a definition
 

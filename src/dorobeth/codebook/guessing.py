@@ -36,7 +36,7 @@ class Guesser:
     def __init__(self, contents: Contents) -> None:
         self._entries = contents.entries
         self._length = contents.length
-        self._words = {word.text: word for word in contents.words}
+        self._words = contents.vocabulary
         self._costs = lru_cache(maxsize=2000)(self._costs_of)
 
     def guesses(self, heard: str, most: int) -> list[Guess]:
@@ -49,10 +49,6 @@ class Guesser:
             best[name] = min(cost, best.get(name, cost))
         ranked = nsmallest(most, best, key=best.__getitem__)
         return [Guess(self._entries[name], round(best[name], 1)) for name in ranked]
-
-    def resembles_a_word(self, heard: str) -> bool:
-        piece = " ".join(tokens(heard))
-        return len(piece) <= LONGEST_TOKEN and min(self._costs(piece).values()) < NEAR
 
     def _word_by_word(self, said: list[str]) -> Iterator[tuple[Name, float]]:
         for pieces in _cuttings(said, self._length):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from random import Random, SystemRandom
 
 from dorobeth.codebook.contents import Contents
-from dorobeth.codebook.entries import DEFAULT_KIND, SQUARE_KIND, Entry, Meaning, Square, folded
+from dorobeth.codebook.entries import DEFAULT_KIND, SQUARE_KIND, Entry, Meaning, Square
 from dorobeth.codebook.grid import Grid
 from dorobeth.codebook.schemes import Name, Scheme
 from dorobeth.errors import ExhaustedError, ImpossibleError
@@ -23,27 +23,27 @@ def name_meanings(
     contents: Contents, meanings: Sequence[Meaning], seed: int | None
 ) -> tuple[list[Entry], list[Entry]]:
     """The entry for each meaning, and those of them that are new. A meaning has only one name."""
-    meanings = [_as_square(contents, meaning) for meaning in meanings]
-    keys = [(kind, folded(definition)) for kind, definition in meanings]
+    meanings = [_as_known(contents, meaning) for meaning in meanings]
     named = {
-        key: entry
-        for key in keys
-        for entry in contents.defined_as(key[1])
-        if entry.kind == key[0] and not entry.retired
+        meaning.key: entry
+        for meaning in meanings
+        for entry in contents.defined_as(meaning.definition)
+        if entry.kind == meaning.kind and not entry.retired
     }
     wanted: dict[tuple[str, str], Meaning] = {}
     repeats = []
-    for key, meaning in zip(keys, meanings, strict=True):
-        if key in named or key in wanted:
+    for meaning in meanings:
+        if meaning.key in named or meaning.key in wanted:
             repeats.append(meaning.definition)
         else:
-            wanted[key] = meaning
+            wanted[meaning.key] = meaning
     check_room(contents, len(wanted))
     new: dict[Name, Entry] = {}
     issued = ChainMap(new, contents.entries)
     for key, meaning in wanted.items():
         random = randomness(seed, f"entry {len(contents.entries) + len(new)}")
-        square = next((e.square for e in contents.defined_as(key[1]) if e.kind == key[0]), None)
+        earlier = contents.defined_as(meaning.definition)
+        square = next((entry.square for entry in earlier if entry.kind == meaning.kind), None)
         avoid = _words_around(square, contents.grid, issued.values())
         if not (name := contents.scheme.draw(random, issued, avoid)):
             raise ImpossibleError(
@@ -53,15 +53,14 @@ def name_meanings(
         named[key] = new[name] = Entry(" ".join(name).upper(), *meaning, square=square)
     if repeats:
         note(f'{len(repeats):,} already had a name and kept it, such as "{repeats[0]}".')
-    return [named[key] for key in keys], list(new.values())
+    return [named[meaning.key] for meaning in meanings], list(new.values())
 
 
-def _as_square(contents: Contents, meaning: Meaning) -> Meaning:
-    """A square's reference, given with no other kind, means that square."""
-    if meaning.kind in (DEFAULT_KIND, SQUARE_KIND):
-        for entry in contents.defined_as(meaning.definition):
-            if entry.square:
-                return Meaning(entry.kind, entry.definition)
+def _as_known(contents: Contents, meaning: Meaning) -> Meaning:
+    """A definition with no kind of its own means the entry that the book already has for it."""
+    for entry in sorted(contents.defined_as(meaning.definition), key=lambda e: bool(e.retired)):
+        if meaning.kind in (DEFAULT_KIND, entry.kind):
+            return Meaning(entry.kind, entry.definition if entry.square else meaning.definition)
     return meaning
 
 

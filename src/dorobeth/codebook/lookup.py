@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from rapidfuzz import fuzz, process
+
 from dorobeth.codebook.contents import Contents
+from dorobeth.codebook.coordinates import cells_named
 from dorobeth.codebook.entries import Entry, folded, tidy
 from dorobeth.codebook.guessing import Guess, Guesser
-from dorobeth.codebook.pronouncing import tokens
 
 MOST_GUESSES = 5
 
@@ -25,12 +27,9 @@ class Lookup:
 
 def look_up(contents: Contents, query: str) -> Lookup:
     query = tidy(query, "query")
-    named = contents.entries.get(tuple(tokens(query)))
-    if matches := [named] * bool(named) + contents.defined_as(query):
-        return Lookup(sorted(filter(None, matches), key=lambda entry: bool(entry.retired)))
+    if matches := contents.matches(query):
+        return Lookup(matches)
     if contents.grid:
-        from dorobeth.codebook.coordinates import cells_named
-
         squares = {each.square.cell: each for each in contents.entries.values() if each.square}
         references = (entry.definition for entry in squares.values())
         if (cells := cells_named(query, contents.grid, references)) is not None:
@@ -40,8 +39,6 @@ def look_up(contents: Contents, query: str) -> Lookup:
 
 
 def _mentions(contents: Contents, query: str) -> list[Entry]:
-    from rapidfuzz import fuzz, process
-
     wanted, definitions = folded(query), list(contents.by_definition)
     parts = wanted.split()
     found = [each for each in definitions if all(part in each for part in parts)]

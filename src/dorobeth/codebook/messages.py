@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from math import inf
 
 from dorobeth.codebook.contents import Contents
+from dorobeth.codebook.doubts import Doubt, Doubter, Token, runs
 from dorobeth.codebook.entries import Entry, folded
-from dorobeth.codebook.guessing import NEAR, Guess, Guesser
 from dorobeth.errors import ImpossibleError
 from dorobeth.notes import note
-
-MOST_GUESSED = 50  # stretches of one message that are given guesses
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W{_UNSPACED}]|[\u0300-\u036f]"
@@ -21,23 +17,7 @@ _TOKEN = re.compile(rf"\d+(?:[.,:]\d+)+|(?:{_LETTER})(?:{_LETTER}|['’](?![sS]\
 _WORD = re.compile(rf"[^\W{_UNSPACED}]+")
 _JOINT = re.compile(r"\s+|-")  # between the words of a name
 
-Token = re.Match[str]
 Swap = tuple[int, int, Entry]  # where it starts and ends in the message
-# Code words that are in no name, and the stretches of words around them that might be one.
-Stray = tuple[list[Token], list[list[Token]]]
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """Words that look like a name and are none. They stay in the message as they came."""
-
-    heard: str
-    guesses: list[Guess]
-
-    def __str__(self) -> str:
-        names = " or ".join(f"{g.entry.name} ({g.entry.definition})" for g in self.guesses)
-        guess = f" A guess, to confirm with the sender: {names}." if names else ""
-        return f'"{self.heard}" is not a name in this book, and was not decoded.{guess}'
 
 
 @dataclass(frozen=True)
@@ -75,13 +55,15 @@ def encode(contents: Contents, message: str) -> str:
 
 def decode(contents: Contents, message: str) -> Decoded:
     """Only exact names are decoded. A retired one is marked as such."""
-    swaps, strays = _names(contents, message)
+    swaps, plain = _names(contents, message)
     pieces, at = [], 0
     for start, end, entry in swaps:
         meant = entry.definition.removesuffix("." * (end < len(message)))
         pieces += [message[at:start], meant, " [retired name]" * bool(entry.retired)]
         at = end
-    doubts = list(_doubts(contents, message, strays))
+    doubts = Doubter(contents).doubts(plain)
+    if not swaps and not doubts:
+        note("the message holds none of the book's names, so it is unchanged.")
     return Decoded("".join([*pieces, message[at:]]), [entry for _, _, entry in swaps], doubts)
 
 
@@ -102,24 +84,21 @@ def _phrases(contents: Contents, message: str) -> Iterator[Swap]:
         at += len(longest) or 1
 
 
-def _names(contents: Contents, message: str) -> tuple[list[Swap], list[Stray]]:
-    length, vocabulary = contents.length, {word.text for word in contents.words}
+def _names(contents: Contents, message: str) -> tuple[list[Swap], list[list[Token]]]:
+    """The names in a message, and the stretches of words between them."""
     swaps: list[Swap] = []
-    strays: list[Stray] = []
+    plain = []
     for words in _clauses(message):
-        said = [word[0].lower() for word in words]
-        free = [True] * len(words)
-        for first, last in _runs([each in vocabulary for each in said]):
+        said, done = [word[0].lower() for word in words], 0
+        for first, last in runs([each in contents.vocabulary for each in said]):
             for at in _starts(contents, said[first:last]):
-                start, end = first + at, first + at + length
+                start, end = first + at, first + at + contents.length
                 entry = contents.entries[tuple(said[start:end])]
                 swaps.append((words[start].start(), words[end - 1].end(), entry))
-                free[start:end] = [False] * length
-        for first, last in _runs([f and s in vocabulary for f, s in zip(free, said, strict=True)]):
-            starts = range(max(last - length, 0), min(first, len(words) - length) + 1)
-            windows = [words[at : at + length] for at in starts if all(free[at : at + length])]
-            strays.append((words[first:last], windows or [words[first:last]]))
-    return swaps, strays
+                plain.append(words[done:start])
+                done = end
+        plain.append(words[done:])
+    return swaps, plain
 
 
 def _starts(contents: Contents, run: Sequence[str]) -> Sequence[int]:
@@ -138,38 +117,6 @@ def _starts(contents: Contents, run: Sequence[str]) -> Sequence[int]:
     return sorted(at for at in alone if len(run) % length or at % length == 0)
 
 
-def _doubts(contents: Contents, message: str, strays: list[Stray]) -> Iterator[Doubt]:
-    """A lone code word in lower case is plain English, unless it nearly makes a name."""
-    guesser, vocabulary = Guesser(contents), {word.text for word in contents.words}
-    tried: dict[str, list[Guess]] = {}
-    reported = set()
-
-    def guessed(window: list[Token]) -> Doubt:
-        heard = message[window[0].start() : window[-1].end()]
-        if heard not in tried and len(tried) < MOST_GUESSED:
-            tried[heard] = guesser.guesses(heard, 2)
-        found = tried.get(heard, [])
-        return Doubt(heard, [each for each in found if each.distance < found[0].distance + 1])
-
-    for run, windows in strays:
-        evident = run[0][0].isupper() or any(
-            sum(word[0].lower() in vocabulary for word in window) > 1 for window in windows
-        )
-        if not evident:
-            whole = (window for window in windows if len(window) == contents.length)
-            windows = [w for w in whole if all(guesser.resembles_a_word(word[0]) for word in w)]
-        doubt = min(map(guessed, windows), key=_best_distance, default=None)
-        if doubt and doubt.heard not in reported:
-            unchecked = doubt.heard not in tried
-            if evident or unchecked or _best_distance(doubt) < NEAR:
-                reported.add(doubt.heard)
-                yield doubt
-
-
-def _best_distance(doubt: Doubt) -> float:
-    return doubt.guesses[0].distance if doubt.guesses else inf
-
-
 def _clauses(message: str) -> Iterator[list[Token]]:
     """Stretches of words that no punctuation parts."""
     words: list[Token] = []
@@ -179,13 +126,3 @@ def _clauses(message: str) -> Iterator[list[Token]]:
             words = []
         words.append(word)
     yield words
-
-
-def _runs(flags: Sequence[bool]) -> Iterator[tuple[int, int]]:
-    """Where each run of true flags starts and ends: [0, 1, 1, 0] -> (1, 3)."""
-    at = 0
-    for flag, run in groupby(flags):
-        end = at + len(list(run))
-        if flag:
-            yield at, end
-        at = end

@@ -8,6 +8,7 @@ from dorobeth.codebook.entries import Meaning, tidy
 from dorobeth.corpus.files import Document, Source, decode, read_document
 from dorobeth.corpus.tables import NUMBER, SAMPLE, Row, Table, read_tables
 from dorobeth.errors import OptionError, SourceError
+from dorobeth.formats.spreadsheet import as_text
 from dorobeth.notes import note
 
 HEADER_DEPTH = 30  # rows that a header may stand below
@@ -81,9 +82,14 @@ def _meanings(table: Table, at: int, kind_at: int | None, what: str) -> Iterator
             raise SourceError(f"{table.place(row)} has no {what}; fill it in or remove the row.")
         if table.rows[row] != table.header:  # as when two files are joined
             try:
-                yield Meaning(kind and tidy(kind, "kind"), tidy(text, what))
+                yield Meaning(kind and tidy(_typed(kind), "kind"), tidy(_typed(text), what))
             except OptionError as error:
                 raise SourceError(f"{table.place(row)}: {error}") from None
+
+
+def _typed(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it: "'=1+1" -> "=1+1"."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell
 
 
 def _label(cell: str) -> str:

@@ -16,8 +16,6 @@ class Pairs:
     No two names then begin alike or end alike, and none is another's reverse.
     """
 
-    length = 2
-
     def __init__(self, words: Sequence[str]) -> None:
         ring = list(zip(words, [*words[1:], words[0]], strict=True))
         self.capacity = len(ring)
@@ -42,8 +40,6 @@ class Triples:
     The size shares no factor with 6, so any two words fix the third. Swapping two words changes
     the sum by their difference, or twice that, which is never 0.
     """
-
-    length = 3
 
     def __init__(self, words: Sequence[str]) -> None:
         self._size = size = next(n for n in range(len(words), 0, -1) if gcd(n, 6) == 1)

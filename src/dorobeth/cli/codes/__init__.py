@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dorobeth.cli.codes import using
-from dorobeth.cli.codes.common import book_argument, print_entries, table_flags
+from dorobeth.cli.codes.common import book_argument, note_capacity, print_entries, table_flags
 from dorobeth.cli.options import format_flag
 from dorobeth.cli.output import print_csv, print_json, print_lines, print_table
 from dorobeth.codebook.codebook import Codebook
@@ -56,6 +56,7 @@ def command() -> None:
     Examples:
       dorobeth codes new drill.json --from places.csv
       dorobeth codes add drill.json "Road is open" --kind phrase
+      dorobeth codes list drill.json
       dorobeth codes lookup drill.json "road is open"
       dorobeth codes print drill.json -o drill.html
     """
@@ -91,7 +92,6 @@ def words(invented: bool, seed: int | None, say: bool, form: str) -> None:
 @click.option("--title", default="Code names", help="For the printed directory.")
 @click.option(
     "--length",
-    "--words",
     type=int,
     help="Words in a name, for good: 2 for about 500 names, 3 for about 270,000. "
     "[default: 2, if that is enough]",
@@ -115,7 +115,7 @@ def new(book: str, entries: list[Given], form: str, **options: Any) -> None:
     print_entries(made.entries, form)
     if made.area:
         note(f"the grid is {made.area}.")
-    _note_capacity(made, book)
+    note_capacity(made, book)
 
 
 @command.command()
@@ -135,7 +135,7 @@ def add(book: str, entries: list[Given], form: str, **options: Any) -> None:
         raise OptionError("there is nothing to add; give a DEFINITION, or --from FILE.")
     opened = Codebook.open(book)
     print_entries(opened.add_all(entries, **options), form)
-    _note_capacity(opened, book)
+    note_capacity(opened, book)
 
 
 @command.command()
@@ -146,14 +146,10 @@ def retire(book: str, names: Sequence[str], form: str) -> None:
     """Take names out of use. They are never issued again.
 
     \b
-    Example:
+    Examples:
       dorobeth codes retire drill.json "walrus trumpet"
+      dorobeth codes retire drill.json "North gate"
     """
     opened = Codebook.open(book)
     unquoted = len(names) == opened.length and all(map(str.isalpha, names))
     print_entries(opened.retire(*([" ".join(names)] if unquoted else names)), form)
-
-
-def _note_capacity(book: Codebook, path: str) -> None:
-    issued = f"{len(book):,} name{'s' * (len(book) != 1)} of {book.length} words"
-    note(f"{path}, edition {book.edition}, has issued {issued}; its capacity is {book.capacity:,}.")

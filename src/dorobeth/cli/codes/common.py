@@ -1,15 +1,27 @@
 """What the `codes` commands share."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from dorobeth.cli.options import Function, flags
 from dorobeth.cli.output import print_csv, print_json, print_table
+from dorobeth.codebook.codebook import Codebook
 from dorobeth.codebook.entries import COLUMNS, Entry
+from dorobeth.errors import OptionError
 from dorobeth.making.options import Shaping
+from dorobeth.notes import note
 
-book_argument = click.argument("book")
+
+def _book(_: click.Context, __: click.Parameter, path: str) -> str:
+    """Catches a forgotten BOOK, whose place a definition or a query has then taken."""
+    if not path.lower().endswith(".json") and not Path(path).is_file():
+        raise OptionError(f'give the book\'s file first, such as drill.json; "{path}" is not one.')
+    return path
+
+
+book_argument = click.argument("book", metavar="BOOK.json", callback=_book)
 
 
 def table_flags(function: Function) -> Function:
@@ -24,6 +36,11 @@ def print_entries(entries: Sequence[Entry], form: str) -> None:
         print_csv(COLUMNS, (list(entry.record().values()) for entry in entries))
     else:
         print_table(list(map(cells, entries)))
+
+
+def note_capacity(book: Codebook, path: str) -> None:
+    issued = f"{len(book):,} name{'s' * (len(book) != 1)} of {book.length} words"
+    note(f"{path}, edition {book.edition}, has issued {issued}; its capacity is {book.capacity:,}.")
 
 
 def cells(entry: Entry) -> tuple[str, str, str]:

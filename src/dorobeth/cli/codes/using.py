@@ -7,7 +7,13 @@ from typing import Any, NoReturn
 
 import click
 
-from dorobeth.cli.codes.common import book_argument, cells, print_entries, table_flags
+from dorobeth.cli.codes.common import (
+    book_argument,
+    cells,
+    note_capacity,
+    print_entries,
+    table_flags,
+)
 from dorobeth.cli.options import format_flag
 from dorobeth.cli.output import print_csv, print_json, print_lines, print_table
 from dorobeth.codebook.codebook import Codebook
@@ -28,6 +34,21 @@ MOST_MENTIONS = 20
 message_argument = click.argument("message", metavar="[MESSAGE]", nargs=-1)
 # So that a query may be -33.86,151.21.
 MINUS_SIGNS = {"ignore_unknown_options": True}
+
+
+@click.command("list")
+@book_argument
+@format_flag("csv")
+def list_(book: str, form: str) -> None:
+    """List a book's entries, in the order of issue.
+
+    \b
+    Example:
+      dorobeth codes list drill.json
+    """
+    opened = Codebook.open(book)
+    print_entries(opened.entries, form)
+    note_capacity(opened, book)
 
 
 @click.command(context_settings=MINUS_SIGNS)
@@ -70,14 +91,19 @@ def lookup(book: str, query: Sequence[str], form: str) -> None:
 @message_argument
 @format_flag()
 def encode(book: str, message: Sequence[str], form: str) -> None:
-    """Swap a message's stock phrases for their names. With no MESSAGE, read standard input.
+    """Swap a message's stock phrases for their names.
+
+    With no MESSAGE, it reads standard input.
 
     \b
     Example:
       dorobeth codes encode drill.json "Meet at the north gate at six"
     """
     text = Codebook.open(book).encode(_message(message))
-    print_json({"text": text}) if form == "json" else print_lines([text])
+    if form == "json":
+        print_json({"text": text})
+    else:
+        print_lines([text])
 
 
 @click.command()
@@ -85,9 +111,10 @@ def encode(book: str, message: Sequence[str], form: str) -> None:
 @message_argument
 @format_flag()
 def decode(book: str, message: Sequence[str], form: str) -> None:
-    """Swap a message's names for their definitions. With no MESSAGE, read standard input.
+    """Swap a message's names for their definitions.
 
-    A near miss is left as it came, and makes the exit status 1.
+    With no MESSAGE, it reads standard input. A near miss is left as it came, and makes the exit
+    status 1.
 
     \b
     Example:
@@ -101,7 +128,7 @@ def decode(book: str, message: Sequence[str], form: str) -> None:
     else:
         print_lines([decoded.text])
     if decoded.doubts:
-        _fail("\n".join(dict.fromkeys(map(str, decoded.doubts))))
+        _fail("\n".join(map(str, decoded.doubts)))
 
 
 @click.command()
@@ -141,10 +168,7 @@ def audit(files: Sequence[str], min_distance: int, form: str, **reading: str | N
 @book_argument
 @click.option("-o", "--output", help="A file that ends in .html or .csv. [default: print it]")
 @click.option(
-    "--format",
-    "form",
-    type=click.Choice(["html", "csv"]),
-    help="The kind of directory. [default: html]",
+    "--format", "form", type=click.Choice(["html", "csv"]), help="Without -o. [default: html]"
 )
 def print_(book: str, output: str | None, form: str | None) -> None:
     """Write the directory: HTML to print from a browser and laminate, or CSV.
@@ -155,19 +179,18 @@ def print_(book: str, output: str | None, form: str | None) -> None:
       dorobeth codes print drill.json -o drill.csv
     """
     if output:
-        implied = by_suffix(output, {".html": "html", ".htm": "html", ".csv": "csv"})
-        form = form or implied
+        form = by_suffix(output, {".html": "html", ".htm": "html", ".csv": "csv"})
     opened = Codebook.open(book)
     text = opened.csv() if form == "csv" else opened.html()
-    if not output:
+    if output:
+        with atomic_write(output) as file:
+            # Excel needs the byte-order mark to read UTF-8.
+            file.write(text.encode("utf-8-sig" if form == "csv" else "utf-8"))
+    else:
         print_lines([text.removesuffix("\n")])
-        return
-    with atomic_write(output) as file:
-        # Excel needs the byte-order mark to read UTF-8.
-        file.write(text.encode("utf-8-sig" if form == "csv" else "utf-8"))
 
 
-COMMANDS = [lookup, encode, decode, audit, print_]
+COMMANDS = [list_, lookup, encode, decode, audit, print_]
 
 
 def _fail(message: str) -> NoReturn:
