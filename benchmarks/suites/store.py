@@ -38,6 +38,7 @@ def chatting(folder: Path) -> Iterator[Row]:
         return "\n".join(p for n, p in enumerate(paragraphs) if n * words % total < words)
 
     small, large = (per_message(folder / f"{n}.db", text_of(n), messages) for n in (10**6, 10**7))
+    deep = per_message(folder / "deep.db", text_of(10**7), messages, order=3)
     model = markovify.Text(text_of(10**6), well_formed=False)
 
     def theirs() -> None:
@@ -48,11 +49,12 @@ def chatting(folder: Path) -> Iterator[Row]:
     job, peer = "Learn a message durably and reply", "markovify `combine` + `make_sentence`"
     yield Row(f"{job}, a million words stored", peer, small, timed(theirs, 5), 20, 100)
     yield Row(f"{job}, ten million words stored", "itself at a million", large, small, 0.5, 1)
+    yield Row(f"{job}, ten million words at order 3", "itself at order 2", deep, large, 0.5, 1)
 
 
-def per_message(path: Path, text: str, messages: list[str]) -> float:
+def per_message(path: Path, text: str, messages: list[str], order: int = 2) -> float:
     """The mean, so that the slow replies count. As for the peer, the model is already loaded."""
-    with Store(f"sqlite:///{path}") as store:
+    with Store(f"sqlite:///{path}", order=order) as store:
         store.learn(text)
         store.reply("hello")
 

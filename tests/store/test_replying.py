@@ -1,5 +1,6 @@
 """Replies come from a chain that grows in place, and must be those of the whole model."""
 
+import random
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -41,9 +42,9 @@ def test_groups_equal_a_dictionary_of_lists(batches):
     assert groups.find(7) is None
 
 
-@pytest.mark.parametrize(("order", "message"), [(1, "b"), (2, "b"), (2, "")])
+@pytest.mark.parametrize(("order", "message"), [(1, "b"), (2, "b"), (2, ""), (3, "")])
 def test_replies_have_the_odds_of_the_whole_model(url, only_the_tape, order, message):
-    said = ["a b c", "a b c", "a b c", "d a b b", "b b e", "c d a", "a b B, a b", "e"]
+    said = ["a b c", "a b c", "a b c", "d a b b", "b b e", "c d a", "a b B, a b", "e", "d a b e"]
     options = {"allow_copies": True, "allow_repeats": True, "max_words": 8}
     with Store(url, order=order) as store:
         for each in said:
@@ -55,6 +56,20 @@ def test_replies_have_the_odds_of_the_whole_model(url, only_the_tape, order, mes
     for sentence, _ in exact.most_common(8) + ours.most_common(8):
         expected = exact[sentence] / 100
         assert abs(ours[sentence] - expected) < 4 * expected**0.5, sentence
+
+
+def test_at_order_3_every_reply_is_one_that_the_whole_model_could_make(url, only_the_tape):
+    rng = random.Random(3)
+    said = [" ".join(rng.choices("abcde", k=rng.randint(2, 7))) for _ in range(40)]
+    options = {"allow_copies": True, "allow_repeats": True, "max_words": 12}
+    with Store(url, order=3) as store:
+        for each in said:
+            store.learn(each)
+            store.reply("", **options)
+        replies = {*store.sample(100, reply_to="e", **options)}
+    whole = Text.from_lines(said, order=3)
+    assert replies - {*said}
+    assert all("e" in each and not whole.explain(each).impossible for each in replies)
 
 
 def test_a_reply_uses_the_message_just_learned_and_copies_nothing(store, only_the_tape):
@@ -78,6 +93,7 @@ def test_a_message_does_not_make_the_store_be_read_again(store, only_the_tape, m
     monkeypatch.delattr(live, "read_all")
     store.learn("my sister spoke of zorb in the morning")
     assert "zorb" in store.sample(1, reply_to="Zorb?")[0]
+    assert len({*store.sample(50)} - {*CHAT}) == 50
 
 
 def test_a_seed_gives_the_same_reply_whenever_the_store_was_opened(store, url):
@@ -104,7 +120,7 @@ def test_what_the_tape_cannot_do_goes_to_the_whole_model(store, url):
     assert store.reply("", starts_with="we") == "we love cake"
     with pytest.raises(OptionError, match="max_chars"):
         store.reply("tea", max_char=5)
-    with Store(url, "deep", order=3) as deep:
+    with Store(url, "deep", order=4) as deep:
         deep.learn(CHAT)
         assert "river" in deep.reply("river")
 

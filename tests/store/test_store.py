@@ -79,6 +79,11 @@ def test_nul_is_ordinary_text(store):
     assert store.sample(1, allow_copies=True) == ["a\0b c \0"]
 
 
+def test_a_message_that_looks_like_a_saved_model_is_ordinary_text(store):
+    store.learn(message := '[[["hello" {"state_size": 2}')
+    assert store.sample(1, allow_copies=True, allow_untidy=True) == [message]
+
+
 def test_models_and_labels_keep_apart(url, store):
     store.learn("we love tea", ["ann", "kitchen"])
     store.learn("we love cake", [42, "kitchen"])

@@ -35,7 +35,7 @@ def open_engine(url: str) -> Engine:
         parsed = parsed.set(database=str(Path(file).expanduser()))  # no shell does so in a URL
     pooling = IN_MEMORY if driver == "sqlite" and parsed.database in (None, ":memory:") else {}
     try:
-        engine = create_engine(parsed, hide_parameters=True, **pooling)
+        engine = create_engine(parsed, hide_parameters=True, pool_pre_ping=bool(extra), **pooling)
     except ImportError:
         raise SourceError(
             f"{shown(parsed)} needs a driver; install Dorobeth with its `{extra}` extra, "

@@ -6,7 +6,7 @@ from dorobeth.chain.arrays import Array, Ints, runs_of, sizes_of, sort_together
 
 
 class Growing:
-    """An array with room to spare, which holds zeros."""
+    """An array with room to spare."""
 
     def __init__(self, values: Array) -> None:
         self._room = self.values = values[:0]
@@ -15,15 +15,10 @@ class Growing:
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
-    def following(self) -> Array:
-        """Per value: the next one, or 0 after the last."""
-        return self._room[1 : len(self) + 1]
-
     def extend(self, more: Array | list[int]) -> None:
         size = len(self) + len(more)
-        if size >= len(self._room):
-            self._room = np.zeros(2 * size + 1, self._room.dtype)
+        if size > len(self._room):
+            self._room = np.zeros(2 * size, self._room.dtype)
             self._room[: len(self)] = self.values
         self._room[len(self) : size] = more
         self.values = self._room[:size]
@@ -58,6 +53,12 @@ class Groups:
     def members(self, group: int) -> Ints:
         lowest = self.lowest.values[group]
         return self.items.values[lowest : lowest + self.held.values[group]]
+
+    def draw(self, items: Ints, noise: Ints) -> Ints:
+        """For each item, any of its group, given 64 random bits. Past the last comes the first."""
+        groups = self.group.values.take(items, mode="wrap")
+        within = noise.view(np.int64) % self.held.values.take(groups)
+        return self.items.values.take(self.lowest.values.take(groups) + within)
 
     def extend(self, keys: Ints) -> None:
         groups: list[int] = []

@@ -10,11 +10,15 @@ from dorobeth.formats.sniffing import Models
 from dorobeth.formats.stored.connection import Database
 from dorobeth.formats.stored.reading import Edition, edition_of, read, read_all, trained
 from dorobeth.making.options import LONGEST_VALUE, text_of
-from dorobeth.store.replying import SERVED, sentence
-from dorobeth.store.tape import ORDERS, Tape
+from dorobeth.making.supply import how_many
+from dorobeth.store.places import ORDERS
+from dorobeth.store.replying import SERVED, sentences
+from dorobeth.store.tape import Tape
 from dorobeth.text.options import TextOptions, settled
 from dorobeth.text.text import Text
 from dorobeth.text.voice import Voice
+
+FEW = 100  # sentences; for more, the whole model is quicker once it is built
 
 
 class LiveText(Text):
@@ -29,9 +33,8 @@ class LiveText(Text):
         self._database, self._labels, self._learn = database, labels, learn
         self._lock = Lock()
         self._edition: Edition | None = None
-        # Each is made when first needed, and kept with the id of the last document in it.
-        self._whole: tuple[Voice, int] | None = None
-        self._tape: tuple[Tape, int] | None = None
+        self._whole: tuple[Voice, int] | None = None  # with the id of its last document
+        self._tape: Tape | None = None
 
     def __reduce__(self) -> tuple[Any, tuple[Models]]:
         """A pickle or copy is a plain `Text` of the model as it is now."""
@@ -53,16 +56,11 @@ class LiveText(Text):
         """One sentence around the message's rarest word, as quickly in a large store as a small."""
         # Anyone may write the message, so neither its length nor half an emoji is an error.
         options["reply_to"] = text_of(message)[:LONGEST_VALUE].encode(errors="replace").decode()
-        asked = settled(options, classic=False)
-        if SERVED.issuperset(name for name, value in asked.items() if value):
-            with self._lock:
-                if (tape := self._current_tape()) and (made := sentence(tape, asked)):
-                    return made
-        return super().sample(1, **options)[0]
+        return self._few(1, options)[0]
 
     def sample(self, n: int = 5, **options: Unpack[TextOptions]) -> list[str]:
-        if n == 1 and options.get("seed") is None:
-            return [self.reply(options.get("reply_to") or "", **options)]
+        if options.get("seed") is None and 0 < how_many(n) <= FEW:
+            return self._few(n, options)
         return super().sample(n, **options)
 
     def stream(self, **options: Unpack[TextOptions]) -> Iterator[str]:
@@ -71,6 +69,15 @@ class LiveText(Text):
 
     def learn(self, text: str | Iterable[str]) -> None:
         self._learn(text)
+
+    def _few(self, n: int, options: TextOptions) -> list[str]:
+        """From the tape if it can, which spares rebuilding the whole model after each change."""
+        asked = settled(options, classic=False)
+        if SERVED.issuperset(name for name, value in asked.items() if value):
+            with self._lock:
+                if (tape := self._current_tape()) and (made := sentences(tape, n, asked)):
+                    return made
+        return super().sample(n, **options)
 
     def _watched(
         self, edition: Edition, results: Iterator[str], options: TextOptions
@@ -97,15 +104,11 @@ class LiveText(Text):
             edition = self._current(connection)
             if edition.order not in ORDERS:
                 return None
-            if self._tape:
-                tape, last = self._tape
-                if not (news := read(connection, edition, self._labels, last)):
-                    return tape
-                self._tape = None  # lest an interruption leave it half extended
-                if tape.extend(news):
-                    self._tape = tape, news.last
-                    return tape
+            tape, self._tape = self._tape, None  # lest an interruption leave it half extended
+            news = tape and read(connection, edition, self._labels, tape.last)
+            if not tape or (news and not tape.extend(news)):
                 del tape
-            excerpt = read_all(connection, self._database, edition, self._labels)
-        self._tape = Tape(excerpt, edition.order), excerpt.last
-        return self._tape[0]
+                excerpt = read_all(connection, self._database, edition, self._labels)
+                tape = Tape(excerpt, edition.order)
+        self._tape = tape
+        return tape

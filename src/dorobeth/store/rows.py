@@ -7,15 +7,11 @@ import numpy as np
 import xxhash
 from sqlalchemy import Connection, Table
 
-from dorobeth.chain.arrays import Ints
-from dorobeth.chain.counting import count
-from dorobeth.chain.counts import Counts
+from dorobeth.chain.arrays import Array, Ints, runs_of, sizes_of
 from dorobeth.chain.fingerprints import mix
 from dorobeth.chain.sequences import BOUNDARY, Sequences
-from dorobeth.corpus.arrow import strings_of
-from dorobeth.corpus.vocabulary import Vocabulary
 from dorobeth.formats.stored.reading import Edition, tokenised
-from dorobeth.formats.stored.schema import NUL, counts
+from dorobeth.formats.stored.schema import counts
 from dorobeth.notes import progress
 
 STATEMENT = 200  # rows
@@ -25,48 +21,46 @@ ADDING_IN_MYSQL = "ON DUPLICATE KEY UPDATE count = count + VALUES(count)"
 
 
 def add_counts(connection: Connection, model: Edition, texts: Sequence[str], sign: int) -> None:
+    """`texts` are sentences as they are stored."""
     vocabulary, sequences = tokenised(texts)
-    rows, seen = rows_of(count(sequences, model.order))
-    words = [word.replace("\0", NUL) for word in vocabulary.words.to_pylist()]
-    vocabulary, spellings = Vocabulary(strings_of(words)), np.array(words, object)
-    ids = row_ids(model.id, words, rows)
-    by_id = ids.argsort()  # the order in which an index takes them fastest
-    for at in range(0, len(ids), CHUNK):
-        progress("Storing counts", at / len(ids))
-        some = by_id[at : at + CHUNK]
-        contexts = rows.take(some, axis=0)
-        lasts = spellings.take(contexts[:, -1]).tolist()
-        contexts[:, -1] = BOUNDARY
-        offsets = np.arange(len(some) + 1) * rows.shape[1]
-        columns = (
+    spellings = np.array(vocabulary.words.to_pylist(), object)
+    columns = _ngrams(sequences.tokens, model.order)
+    ids = _row_ids(model.id, spellings, columns)
+    places = ids.argsort()  # the order in which an index takes them fastest
+    runs = runs_of(ids.take(places))
+    places, seen = places.take(runs[:-1]), sign * sizes_of(runs)
+    for at in range(0, len(places), CHUNK):
+        progress("Storing counts", at / len(places))
+        some = places[at : at + CHUNK]
+        rows = np.column_stack([column.take(some) for column in columns])
+        words = spellings.take(rows[:, -1]).tolist()
+        rows[:, -1] = BOUNDARY
+        contexts = Sequences(rows.ravel(), np.arange(len(some) + 1) * len(columns))
+        cells = (
             ids.take(some).tolist(),
             [model.id] * len(some),
-            vocabulary.spell(Sequences(contexts.ravel(), offsets)),
-            lasts,
-            (sign * seen.take(some)).tolist(),
+            vocabulary.spell(contexts),
+            words,
+            seen[at : at + CHUNK].tolist(),
         )
         adding = ADDING_IN_MYSQL if connection.dialect.name == "mysql" else ADDING
-        insert_columns(connection, counts, columns, adding)
+        insert_columns(connection, counts, cells, adding)
 
 
-def rows_of(tree: Counts) -> tuple[Ints, Ints]:
-    """The rows that `ngrams.from_rows` takes, and how often each was seen."""
-    width = tree.order + 1
-    rows, seen = [tree.ngrams(width)], [tree.seen[tree.level(width)]]
-    for length in range(2, width):
-        ngrams = tree.ngrams(length)
-        opens = ngrams[:, 0] == BOUNDARY
-        padding = np.zeros((np.count_nonzero(opens), width - length), np.int32)
-        rows.append(np.hstack((padding, ngrams[opens])))
-        seen.append(tree.seen[tree.level(length)][opens])
-    return np.concatenate(rows), np.concatenate(seen)
+def _ngrams(tokens: Ints, order: int) -> list[Ints]:
+    """Each token after its context, in columns: [7, 8, 0], 2 -> [0, 0, 7], [0, 7, 8], [7, 8, 0]."""
+    columns = [tokens]
+    for _ in range(order):
+        earlier = columns[0] * (tokens != BOUNDARY)
+        columns.insert(0, np.concatenate((earlier[-1:], earlier[:-1])))
+    return columns
 
 
-def row_ids(model_id: int, words: Sequence[str], rows: Ints) -> Ints:
+def _row_ids(model_id: int, words: Array, columns: list[Ints]) -> Ints:
     """A hash of each row's model and words. As a key, it sets no limit on a word's length."""
     hashes = np.array([xxhash.xxh3_64_intdigest(word.encode()) for word in words], np.uint64)
     ids = mix(np.array([model_id], np.uint64))
-    for column in rows.T:
+    for column in columns:
         ids = mix(ids ^ hashes.take(column))
     return ids.view(np.int64)
 

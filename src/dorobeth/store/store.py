@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 from sqlalchemy import ColumnElement, func, null, select, true
 
@@ -17,11 +17,9 @@ from dorobeth.making.options import Option, Shaping, checked
 from dorobeth.notes import note
 from dorobeth.store import writing
 from dorobeth.store.intake import HowToRead, read_files, read_text
+from dorobeth.store.live import LiveText
 from dorobeth.store.repeats import repeats
 from dorobeth.text.options import TextOptions
-
-if TYPE_CHECKING:
-    from dorobeth.store.live import LiveText
 
 MOST_KEPT = 32  # choices of labels whose chains stay in memory
 DOCUMENT = Option(int, "A document's id.", 1, 2**63 - 1)
@@ -122,7 +120,7 @@ class Store:
         found = (Holding(*row[:3], *map(int, row[3:])) for row in rows)
         return sorted(found, key=lambda each: (each.model, each.label or ""))
 
-    def text(self, label: Labels = None) -> "LiveText":
+    def text(self, label: Labels = None) -> LiveText:
         """The model, or its documents with a label, as a `Text` that stays current."""
         if not (tags := self._labels(label)) and label is not None:
             raise ImpossibleError("an empty list of labels chooses no text; for all, pass None.")
@@ -144,9 +142,7 @@ class Store:
     def _labels(self, label: Labels) -> tuple[str, ...]:
         return self._database.labels if label is None else checked_labels(label)
 
-    def _text(self, tags: tuple[str, ...]) -> "LiveText":
-        from dorobeth.store.live import LiveText
-
+    def _text(self, tags: tuple[str, ...]) -> LiveText:
         return LiveText(self._database, tags, partial(self.learn, label=tags))
 
     def _add(self, read: Reading, tags: Sequence[str]) -> list[int]:

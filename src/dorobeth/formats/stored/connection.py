@@ -5,13 +5,13 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import parse_qs
 
 from sqlalchemy import Connection, event, func, inspect, select
-from sqlalchemy.exc import DisconnectionError, OperationalError
+from sqlalchemy.exc import OperationalError
 
 from dorobeth.errors import OptionError, SourceError
 from dorobeth.formats.database import FORMS, database_errors, open_engine, shown
@@ -46,8 +46,6 @@ class Database:
         self._process = os.getpid()
         if self.is_sqlite:
             event.listen(self._engine, "connect", self._set_pragmas)
-        else:
-            event.listen(self._engine, "checkout", self._ping)
         try:
             self._check_schema(create)
         except SourceError:
@@ -123,13 +121,6 @@ class Database:
             connection.execute(f"PRAGMA busy_timeout = {1000 * LOCK_WAIT}")
         for pragma in PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
-
-    def _ping(self, connection: Any, record: Any, proxy: Any) -> None:
-        """Has the pool replace a connection that dropped while idle."""
-        with suppress(self._engine.dialect.loaded_dbapi.Error):
-            self._engine.dialect.do_ping(connection)
-            return
-        raise DisconnectionError
 
 
 def _choices_apart(url: str) -> tuple[str, dict[str, list[str]]]:

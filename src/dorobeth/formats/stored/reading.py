@@ -140,14 +140,14 @@ def read(
     if not (found := connection.execute(heads, values).all()):
         return None
     rows = connection.execute(bodies, values).all()
-    return Excerpt(found, [row[0] for row in rows], [row[1] for row in rows])
+    return Excerpt(found, [row[0] for row in rows], [row[1].replace(NUL, "\0") for row in rows])
 
 
 def tokenised(texts: Sequence[str]) -> tuple[Vocabulary, Sequences]:
     """Stored sentences as word ids. Two spaces in a row make the boundary's empty word."""
 
     def encoded(at: int) -> ArrowArray:
-        block = strings_of(["  ".join(texts[at : at + BLOCK]).replace(NUL, "\0") + " "])
+        block = strings_of(["  ".join(texts[at : at + BLOCK]) + " "])
         return pc.split_pattern(block, " ").values.dictionary_encode()
 
     blocks = in_parallel(encoded, range(0, len(texts), BLOCK))

@@ -1,0 +1,96 @@
+"""A chain whose edges are the places in a text, so that more text only adds edges.
+
+After a place, a walk goes on from any place with the same words before it. A pair that was seen
+five times has five edges, so the odds are those of the counts. A walk's state is its last edge.
+"""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import cast
+
+import numpy as np
+
+from dorobeth.chain.anchoring import TwoWayChain
+from dorobeth.chain.arrays import Ints, Mask
+from dorobeth.chain.machine import Chain
+from dorobeth.chain.sequences import BOUNDARY
+from dorobeth.store.growing import Groups, Growing
+
+ORDERS = (1, 2, 3)  # above these, a walk's context is not always that of its last place
+
+
+class Places(TwoWayChain):
+    def __init__(self, tokens: Ints, order: int) -> None:
+        self.tokens, self._order = Growing(tokens), order
+        self._short = Groups(self._short_contexts(tokens))
+        self._long = Groups(self._long_contexts(tokens)) if order == 3 else None
+        self._forks = Growing(np.zeros(0, bool))  # per long context: whether the back-off trusts it
+        self._connect(tokens)
+
+    def extend(self, tokens: Ints) -> None:
+        """Add whole sentences."""
+        self.tokens.extend(tokens)
+        self._short.extend(self._short_contexts(tokens))
+        if self._long:
+            self._long.extend(self._long_contexts(tokens))
+        self._connect(tokens)
+
+    def _after(self, edges: Ints, noise: Ints) -> Ints:
+        return self._alike(edges + 1, noise)
+
+    def _before(self, edges: Ints, noise: Ints) -> Ints:
+        """At order 3, always a step that the chain can take, but only roughly by its odds."""
+        alike = self._alike(edges, noise)
+        if self._long:
+            alike = np.where(self._trusted(alike) > self._trusted(edges), edges, alike)
+        return alike - 1
+
+    def _alike(self, places: Ints, noise: Ints) -> Ints:
+        """For each place, one drawn from those that have its context."""
+        short = self._short.draw(places, noise)
+        if not self._long:
+            return short
+        return np.where(self._trusted(places), self._long.draw(places, noise), short)
+
+    def _trusted(self, places: Ints) -> Mask:
+        assert self._long
+        return self._forks.values.take(self._long.group.values.take(places, mode="wrap"))
+
+    def _short_contexts(self, tokens: Ints) -> Ints:
+        """Per place: a key for up to two words before it, by Cantor's pairing."""
+        keys = tokens.astype(np.int64)
+        if self._order > 1:
+            keys[1:] += tokens[:-1] * (tokens[1:] != BOUNDARY)
+            keys = (keys * (keys + 1) >> 1) + tokens
+        return np.roll(keys, 1)
+
+    def _long_contexts(self, tokens: Ints) -> Ints:
+        """Per place: a key for the word before it together with that word's short context."""
+        keys = self._short.group.values[-len(tokens) :].astype(np.int64) << 31 | tokens
+        return np.roll(keys * (tokens != BOUNDARY), 1)
+
+    def _connect(self, new: Ints) -> None:
+        tokens = self.tokens.values
+        if long := self._long:
+            contexts = long.group.values[-len(new) :]
+            firsts = long.items.values[long.lowest.values[contexts]]
+            self._forks.extend(np.zeros(len(long.held) - len(self._forks), bool))
+            self._forks.values[contexts[new != tokens[firsts]]] = True
+        self.forward, self.backward = _way(tokens, self._after), _way(tokens, self._before)
+        self.flow = np.broadcast_to(1.0, len(tokens))
+
+
+class _Identity:
+    """Stands for the array whose every value is its own index."""
+
+    def take(self, indices: Ints) -> Ints:
+        return indices
+
+    __getitem__ = take
+
+
+def _way(tokens: Ints, draw: Callable[[Ints, Ints], Ints]) -> Chain:
+    """As much of a `Chain` as walking needs. It starts at the last boundary, and wraps round."""
+    tickets, same = SimpleNamespace(draw=draw), _Identity()
+    way = SimpleNamespace(tickets=tickets, token=tokens, next=same, state=same, start=-1)
+    return cast(Chain, way)
