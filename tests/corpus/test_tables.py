@@ -89,7 +89,7 @@ def test_an_ambiguous_or_unreadable_number_names_its_line(cell):
         b"[" * 100_000,
         b'["a",',
         b"[]",
-        b"a," + b"b" * 10**6,
+        b"a," + b"b" * 2**24 + b"b",
     ],
     ids=["xlsx", "xls", "deep", "cut", "empty", "huge field"],
 )

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Source = str | os.PathLike[str]
 
 BLOCK = 1 << 21  # bytes
+STANDARD_INPUT = "standard input"
 
 
 @dataclass
@@ -73,7 +74,7 @@ def read_document(source: Source) -> Document:
     """Open a file, or standard input for "-", and read its beginning."""
     blocks = _blocks_of(source)
     head = next(blocks, b"") + next(blocks, b"")
-    name = "standard input" if source == "-" else Path(source).name
+    name = STANDARD_INPUT if source == "-" else Path(source).name
     if len(head) < 2 * BLOCK:
         return Document(name, head)
     return Document(name, head, rest=blocks, size=known_size(source) or 0)
@@ -135,7 +136,7 @@ class TextReader:
         if encoding is None:
             raise SourceError(
                 f"{document.name} is not a text file (it looks like {self._guess['mime_type']}). "
-                "For a workbook of names, add --names; for plain text, name its --encoding."
+                "Save it as plain text or, if it is that already, name its --encoding."
             )
         try:
             "".encode(encoding)
@@ -145,8 +146,8 @@ class TextReader:
 
     @property
     def language(self) -> str | None:
-        """A guess, and a poor one when the text is short."""
-        return self._guess["language"]
+        """What came with the guess of the encoding. It is poor when the text is short."""
+        return self._guess["language"] if self._guessing else None
 
     @cached_property
     def _guess(self) -> "DetectionDict":
@@ -156,6 +157,14 @@ class TextReader:
         """The whole text."""
         self._document.data  # noqa: B018 - refuses what memory cannot hold
         return "".join(self.blocks())
+
+    def lines(self) -> Iterator[str]:
+        """The text line by line, without the line ends."""
+        rest = ""
+        for block in self.blocks():
+            *lines, rest = (rest + block).split("\n")
+            yield from lines
+        yield rest
 
     def blocks(self) -> Iterator[str]:
         """The text, cut anywhere, without byte-order marks."""

@@ -18,11 +18,11 @@ from dorobeth.corpus.layout import MESSAGES, Layout, Page, headings
 from dorobeth.corpus.lines import Lines, cut
 from dorobeth.corpus.memory import GROWTH, check_room, release
 from dorobeth.corpus.punctuation import Traits
-from dorobeth.corpus.sections import Section, sections_of
+from dorobeth.corpus.sections import LEFT_OUT, Section, sections_of
 from dorobeth.corpus.sentences import sentence_ends
 from dorobeth.corpus.vocabulary import Vocabulary
 from dorobeth.errors import NoTextError
-from dorobeth.notes import progress
+from dorobeth.notes import note, progress
 
 BATCH = 1 << 20  # characters
 SAMPLE = 1 << 18  # characters, by which the layout of a long document is judged
@@ -40,10 +40,13 @@ class Finding:
 
 
 def read_prose(
-    documents: Iterable[Document], given: Habits, encoding: str | None = None
+    documents: Iterable[Document],
+    given: Habits,
+    encoding: str | None = None,
+    column: str | None = None,
 ) -> Reading:
     """Read documents together. What `given` leaves unset is worked out for each of them."""
-    batches = batches_of(_within_memory(documents), given, encoding)
+    batches = batches_of(_within_memory(documents), given, encoding, column)
     words, parts, findings = zip(*in_parallel(read_batch, batches), strict=True)
     habits, files = summed(each for batch in findings for each in batch)
     if len(parts) == 1:
@@ -57,14 +60,14 @@ def read_prose(
 
 
 def batches_of(
-    documents: Iterable[Document], given: Habits, encoding: str | None
+    documents: Iterable[Document], given: Habits, encoding: str | None, column: str | None = None
 ) -> Iterator[list[Section]]:
     """The sections in order, a large one alone and small ones together."""
     batch, size = [], 0
     for document in documents:
         whole, done = document.size or (not document.rest and len(document.head)), 0
         layout = MESSAGES if given.lines else None
-        for section in sections_of(document, given, encoding):
+        for section in sections_of(document, given, encoding, column):
             layout = layout or section.layout
             if not section.closes:
                 layout = layout or _sampled_layout(section)
@@ -106,6 +109,9 @@ def summed(findings: Iterable[Finding]) -> tuple[Habits, tuple[FileReport, ...]]
             documents.append([])
         documents[-1].append(finding)
     habits, files = zip(*map(_report, documents), strict=True)
+    if lost := [each for file in files for each in file.skipped if each.reason == LEFT_OUT]:
+        others = f" and {len(lost) - 1:,} more" if lost[1:] else ""
+        note(f"left out {lost[0].file}{others}: {lost[0].example}")
     learned = [each for each, file in zip(habits, files, strict=True) if file.tokens]
     if not learned:
         raise NoTextError(f"there is no text to learn in {files[0].name} or beside it.")
@@ -121,7 +127,7 @@ def _report(findings: Sequence[Finding]) -> tuple[Habits, FileReport]:
     alike = [list(group) for _, group in groupby(skips, by_reason)]
     return replace(last.habits, lines=layout == MESSAGES, formal=formal), FileReport(
         last.name,
-        f"{layout}, {last.habits.languages[0]}, {last.encoding}" if tokens else "nothing",
+        f"{layout}, {last.habits.languages[0]}, {last.read_from}" if tokens else "nothing",
         sum(each.sequences for each in findings),
         tokens,
         tuple(replace(group[0], count=sum(skip.count for skip in group)) for group in alike),

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from dorobeth.corpus.files import Document, Skipped, TextReader, guess_language
+from dorobeth.corpus.contents import contents_of
+from dorobeth.corpus.files import Document, Skipped, guess_language
 from dorobeth.corpus.gutenberg import END, START, is_wrapped, unwrap
 from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.layout import MESSAGES, Layout
@@ -15,12 +16,11 @@ from dorobeth.corpus.logs import prefix_of
 from dorobeth.corpus.rude import rude_words
 from dorobeth.corpus.scripts import unspaced_language
 from dorobeth.errors import SourceError
-from dorobeth.notes import note
 
 SECTION = 1 << 21  # characters; none has more than one and a half times as many
 SURE_OF_LANGUAGE = 1500  # characters; a shorter text is also held to the rules of LIKELY_LANGUAGES
 LIKELY_LANGUAGES = ("en", "de", "ru")
-STRUCTURED = (".csv", ".tsv", ".json", ".jsonl", ".html", ".htm", ".xml", ".md", ".rtf", ".srt")
+LEFT_OUT = "file that cannot be read as prose"
 _CAPITAL = '["“]?[A-ZÀ-ÞА-Я]'
 _PLAIN_STOP = r"(?<=[a-zß-ÿа-я]{6}[.!?].)"  # after too long a word for an abbreviation
 BREAKS = (  # where a section may end, the safest first
@@ -39,7 +39,7 @@ BREAKS = (  # where a section may end, the safest first
 @dataclass(frozen=True)
 class Section:
     name: str  # of the document
-    encoding: str
+    read_from: str  # its encoding, and the format or column that held the text
     habits: Habits
     text: str
     line: int = 1  # the number of its first line
@@ -49,22 +49,20 @@ class Section:
     layout: Layout | None = None  # the document's, once that is known
 
 
-def sections_of(document: Document, given: Habits, encoding: str | None) -> Iterator[Section]:
+def sections_of(
+    document: Document, given: Habits, encoding: str | None, column: str | None = None
+) -> Iterator[Section]:
     """At least one. What `given` leaves unset is worked out from the first."""
     name = document.name
     try:
-        reader = TextReader(document, encoding)
-    except SourceError:
+        contents = contents_of(document, given.lines, encoding, column)
+    except SourceError as error:
         if not document.optional:
             raise
-        note(f"{name} is not a text file and was left out.")
-        yield Section(name, "", given, "", skipped=(Skipped(name, "not text", 1, ""),))
+        yield Section(name, "", given, "", skipped=(Skipped(name, LEFT_OUT, 1, str(error)),))
         return
-    markers, habits, line, blank = None, given, 1, True
-    prefix = None
-    if document.suffix in STRUCTURED:
-        note(f"{name} is read as plain text, so its markup or columns are learned too.")
-    for number, (text, last) in enumerate(_at_breaks(reader.blocks())):
+    markers, prefix, habits, line, blank = None, None, given, 1, True
+    for number, (text, last) in enumerate(_at_breaks(contents.blocks)):
         if number == 0:
             markers = list[str]() if not given.lines and is_wrapped(text[:20_000]) else None
             prefix = prefix_of(text[:5000])
@@ -72,10 +70,11 @@ def sections_of(document: Document, given: Habits, encoding: str | None) -> Iter
         if prefix:
             text, stamps = prefix.subn("", text)
             skipped = (Skipped(name, "times and speakers", stamps, ""),)
-        if number == 0:
-            habits = _habits(text, given, None if markers is not None or prefix else reader)
-        layout = MESSAGES if prefix else None
-        yield Section(name, reader.encoding, habits, text, line, not number, last, skipped, layout)
+        if number == 0:  # whatever else the file holds would mislead the guess
+            guess = None if markers is not None or prefix else contents.language
+            habits = _habits(text, given, guess)
+        layout = MESSAGES if prefix or contents.messages else None
+        yield Section(name, contents.origin, habits, text, line, not number, last, skipped, layout)
         line, blank = line + text.count("\n"), blank and not text.strip()
     if blank and not document.optional:
         raise SourceError(f"{name} is empty; there is nothing to learn from it.")
@@ -90,25 +89,24 @@ def languages_for(guess: str | None, characters: int) -> tuple[str, ...]:
 
 def _at_breaks(blocks: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Each section's text, and whether it is the last. It ends at the safest break nearby."""
-    text = ""
+    held, size = [], 0
     for block in blocks:
-        text += block
-        while len(text) > SECTION * 3 // 2:
+        held.append(block)
+        size += len(block)
+        while size > SECTION * 3 // 2:
+            text = "".join(held)
             found = (re.compile(each).search(text, SECTION, SECTION * 5 // 4) for each in BREAKS)
             end = next(filter(None, found)).end()
-            section, text = text[:end], text[end:]
-            yield section, False
-    yield text, True
+            held, size, text = [text[end:]], size - end, text[:end]
+            yield text, False
+    yield "".join(held), True
 
 
-def _habits(text: str, given: Habits, reader: TextReader | None) -> Habits:
-    """`reader` is None where the file holds more than its text, which would mislead the guess."""
+def _habits(text: str, given: Habits, guess: str | None) -> Habits:
     unspaced = given.unspaced or unspaced_language(text)
     if given.languages:
         return replace(given, unspaced=unspaced)
-    guess = unspaced or (
-        reader.language if reader else guess_language(text[len(text) // 2 :][:4000])
-    )
+    guess = unspaced or guess or guess_language(text[len(text) // 2 :][:4000])
     return replace(given, unspaced=unspaced, languages=languages_for(guess, len(text)))
 
 

@@ -1,0 +1,66 @@
+"""Takes the prose out of web pages, Markdown and subtitles, as paragraphs."""
+
+import re
+from itertools import groupby
+
+from dorobeth.errors import SourceError
+
+# Where a page has its text, the surest first. The first are Telegram's and Discord's messages.
+HOLDERS = (".message .body > .text, .chatlog__content", "article:not(article *)", "main", "body")
+NOT_PROSE = (
+    "script, style, noscript, template, svg, math, pre, rt, rp, nav, aside, header, footer, button,"
+    " select, h1, h2, h3, h4, h5, h6, th, [hidden], [role=navigation], sup:has(a),"
+    " .footnote-definition-label, table:not(:has(p, br))"
+)
+BLOCKS = "p, div, section, li, dt, dd, td, blockquote, figcaption, hr"
+BREAK = "\u2029"
+TEMPLATE_TAG = re.compile(r"\{%.{0,300}?%\}|\{\{.{0,300}?\}\}")  # Jekyll's and Hugo's
+NOT_SPOKEN = re.compile(r"^- ?|\[[^\[\]]*\]|^\(.*\)$|[♪♫]")
+
+
+def html_text(html: str, file: str = "") -> str:
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(html)
+    for node in reversed(page.css(NOT_PROSE)):
+        node.decompose()
+    for node in page.css(BLOCKS):
+        node.insert_before(BREAK)
+        node.insert_after(BREAK)
+    for node in page.css("br"):
+        node.insert_after("\u2028")
+    text = BREAK.join(node.text() for node in next(filter(None, map(page.css, HOLDERS)), []))
+    # One <br> is a line's end within a paragraph, and two part paragraphs.
+    paragraphs = (" ".join(each.split()) for each in re.split(r"\u2029|\u2028\s*\u2028", text))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def markdown_text(markdown: str, file: str) -> str:
+    from pyromark import Options, html
+
+    options = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
+    options |= Options.ENABLE_YAML_STYLE_METADATA_BLOCKS | Options.ENABLE_TASKLISTS
+    options |= Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS | Options.ENABLE_WIKILINKS
+    return html_text(html(TEMPLATE_TAG.sub("", markdown), options=options))
+
+
+def subtitle_text(subtitles: str, file: str) -> str:
+    """A sentence runs on from one caption to the next, unless the captions have no stops."""
+    import pysubs2
+
+    try:
+        events = pysubs2.SSAFile.from_string(subtitles)
+    except (pysubs2.Pysubs2Error, ValueError):
+        raise SourceError(f"{file} holds no readable subtitles; save it again as SRT.") from None
+    shown = (line for each in events if each.is_text for line in each.plaintext.splitlines())
+    spoken = filter(None, (NOT_SPOKEN.sub("", line.strip()).strip() for line in shown))
+    lines = [line for line, _ in groupby(spoken)]  # rolling captions show each line again
+    ends = [bool(re.search(r"[.!?…。！？]\W*$", line[-9:])) for line in lines]
+    punctuated = 5 * sum(ends) > len(ends)
+    return "".join(
+        line + (" " if punctuated and not end else "\n\n")
+        for line, end in zip(lines, ends, strict=True)
+    )
+
+
+READERS = {"HTML": html_text, "Markdown": markdown_text, "subtitles": subtitle_text}

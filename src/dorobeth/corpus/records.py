@@ -1,0 +1,138 @@
+"""Finds the column of text in a table, or its key at any depth of JSON, and reads it as it goes."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from statistics import median_high
+from typing import Any
+
+from dorobeth.corpus.delimited import delimited, separator_of
+from dorobeth.corpus.files import Document, TextReader
+from dorobeth.corpus.json_tables import json_values
+from dorobeth.corpus.markup import html_text
+from dorobeth.corpus.tables import NUMBER, SAMPLE, WORKBOOK_SIGNATURES, read_tables
+from dorobeth.errors import SourceError
+
+TEXT_HEADER = re.compile(
+    r"(full[ _]?|self)?text|(contents?|body|message|msg|tweet|comment|post|quote)([ _]?text)?",
+    re.IGNORECASE,
+)
+WORD_GAP = re.compile(r"[^\W\d][,.]? [^\W\d]|[ぁ-鿿]{2}")  # but none in a date, an id or a link
+LONGEST_MESSAGE = 300  # characters; a column of usually longer cells holds articles
+
+
+def text_column(
+    document: Document, kind: str, lines: bool, encoding: str | None, column: str | None
+) -> tuple[str, Iterator[str], bool]:
+    """The column's name, its cells with line ends, and whether each is one message."""
+    records = _records(document, kind, encoding, column)
+    opening = list(islice(records, SAMPLE))
+    key = _choose(document.name, list(islice(_strings(opening), 100 * SAMPLE)), column)
+    lengths = [len(text) for _, text in islice(_strings(opening, key), SAMPLE) if text]
+    messages = lines or median_high(lengths or [0]) <= LONGEST_MESSAGE
+    texts = (
+        html_text(text) if text.startswith(("<p>", "<p ", "<!-- wp:")) else html.unescape(text)
+        for record in chain(opening, records)
+        for _, text in _strings(record, key)
+    )
+    cells = (text.replace("\r", " ") for text in texts)
+    ended = (text.replace("\n", " ") + "\n" if messages else text + "\n\n" for text in cells)
+    return key, ended, messages
+
+
+def _choose(file: str, cells: list[tuple[str, str]], column: str | None) -> str:
+    """The column asked for, or one with a name like "text", or one with nearly all the words."""
+    words = Counter[str]()
+    for key, text in cells:
+        words[key] += len(WORD_GAP.findall(text[:2000]))
+    keys = [key for key, _ in words.most_common()]
+    if column:
+        found = [key for key in keys if key.casefold() == column.strip().casefold()]
+        cause = f'has no column "{column}"'
+    else:
+        found = [k for k in keys if TEXT_HEADER.fullmatch(k) and 10 * words[k] >= words[keys[0]]]
+        found += [key for key in keys if words[key] > 0.8 * words.total()]
+        cause, keys = "has text in several columns", [key for key in keys if words[key]]
+    if found:
+        return found[0]
+    if not keys:
+        raise SourceError(f"{file} holds no sentences. For names, use `dorobeth names` or --names.")
+    choices = ", ".join(f'"{key[:40]}"' for key in keys[:8])
+    raise SourceError(f"{file} {cause}; give --column one of these: {choices}.", option="column")
+
+
+def _strings(value: Any, only: str | None = None) -> Iterator[tuple[str, str]]:
+    """Each string with its key, or those under `only` one, whose record is not searched further."""
+    stack = [("", value)]
+    while stack:
+        key, value = stack.pop()
+        if isinstance(value, str):
+            if only in (None, key):
+                yield key, value
+        elif isinstance(value, list):
+            stack += [(key, item) for item in reversed(value)]
+        elif isinstance(value, dict) and only is not None and only in value:
+            stack.append((only, _mended(value[only])))
+        elif isinstance(value, dict):
+            stack += reversed(value.items())
+
+
+def _mended(text: Any) -> Any:
+    """Telegram cuts a message at its links and styles: ["a ", {"text": "b"}] -> "a b"."""
+    if isinstance(text, list) and any(isinstance(each, dict) and "type" in each for each in text):
+        return "".join(str(p.get("text", "") if isinstance(p, dict) else p) for p in text)
+    return text
+
+
+def _records(
+    document: Document, kind: str, encoding: str | None, column: str | None
+) -> Iterator[Any]:
+    name = document.name
+    if document.head.startswith(WORKBOOK_SIGNATURES):
+        sheets = (_headed(iter(each.rows), ",", column) for each in read_tables(document))
+        return chain.from_iterable(sheets)
+    reader = TextReader(document, encoding)
+    if kind == ".json":  # a Twitter archive assigns its JSON to a variable
+        return json_values(name, re.sub(r"\Awindow\.YTD\.\S+ =", "", reader.read()))
+    lines = reader.lines()
+    if kind in (".jsonl", ".ndjson"):
+        return (value for n, line in enumerate(lines, 1) for value in json_values(name, line, n))
+    opening = list(islice(lines, SAMPLE))
+    unbroken = re.sub(
+        r'"[^"]*"(?![^,;\t|\n])', lambda cell: cell[0].replace("\n", " "), "\n".join(opening)
+    )
+    separator = separator_of([line for line in unbroken.split("\n") if line]) or ","
+    rows = delimited(name, chain(opening, lines), separator)
+    return _headed((row for _, row in rows if any(row)), separator, column)
+
+
+def _headed(
+    rows: Iterator[Sequence[str]], separator: str, column: str | None
+) -> Iterator[dict[str, str]]:
+    """Rows by header, or by number from 1. Cells past the last column are the rest of its text."""
+    opening = list(islice(rows, SAMPLE))
+    at = _header_row(opening, (column or "").strip().casefold())
+    header = opening[at] if at >= 0 else [""] * min(map(len, opening), default=1)
+    keys = [
+        cell.strip() if cell.strip() and str(n) != column else str(n)
+        for n, cell in enumerate(header, 1)
+    ]
+    for row in chain(opening[at + 1 :], rows):
+        record = dict(zip(keys, row, strict=False))
+        if row[len(keys) :]:
+            record[keys[-1]] = f"{separator} ".join(filter(None, row[len(keys) - 1 :]))
+        yield record
+
+
+def _header_row(rows: list[Sequence[str]], asked: str) -> int:
+    """The row that names the text, or else the first full one if it has only labels. Else -1."""
+    for at, row in enumerate(rows[:10]):
+        cells = [cell.strip() for cell in row if not NUMBER.fullmatch(cell)]
+        if any(TEXT_HEADER.fullmatch(c) or (asked and c.casefold() == asked) for c in cells):
+            return at
+    filled = [sum(map(bool, row)) for row in rows]
+    at = next((at for at, n in enumerate(filled) if n >= median_high(filled)), -1)
+    is_data = at < 0 or any(NUMBER.match(c) or len(WORD_GAP.findall(c)) > 2 for c in rows[at])
+    return -1 if is_data else at
