@@ -106,7 +106,7 @@ def test_full_names_export_each_parts_counts_but_no_arpa(tmp_path):
     names = Names.full(Names.from_list(["Al"], [2.5], order=0), Names.from_list(["O"], order=0))
     names.export(tmp_path / "names.csv")
     rows = (tmp_path / "names.csv").read_text().replace('"', "").splitlines()
-    assert {"part,order,context,token,count", "first,0,,a,2.5", "last,0,,o,1"} <= set(rows)
+    assert {"order,context,token,count,part", "0,,a,2.5,first", "0,,o,1,last"} <= set(rows)
     (tmp_path / "names.arpa").write_text("kept")
     with pytest.raises(ValueError, match="--part first or last"):
         names.export(tmp_path / "names.arpa")

@@ -7,8 +7,9 @@ import markovify
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import ELVES
 
-from dorobeth import DorobethError, ImpossibleError, SourceError, Text, load
+from dorobeth import DorobethError, ImpossibleError, Names, SourceError, Text, load
 from dorobeth.corpus.files import Document
 from dorobeth.formats.markovify import load as import_model
 
@@ -162,6 +163,36 @@ def test_part_of_speech_tags_are_dropped(imported):
     assert_same_chain(imported(Tagged(" ".join(OWLS)).to_json()), model())
 
 
+class Letters(markovify.NewlineText):
+    word_split, word_join = staticmethod(list), staticmethod("".join)
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_japanese_that_was_cut_into_words_comes_out_without_spaces(imported, keep):
+    cut = markovify.NewlineText(
+        "私 は 猫 が 好き です 。\n彼 は 犬 が 嫌い だ 。", 1, retain_original=keep
+    )
+    ours = imported(cut.to_json())
+    assert "私は犬が好きです。" in ours.sample(6 if keep else 8)
+    assert not keep or ours.sample(1, contains="好きです")
+
+
+def test_text_that_was_spelled_letter_by_letter_is_learned_as_words(imported):
+    ours = imported(Letters("\n".join(OWLS), 5).to_json())
+    assert ours.sample(5, seed=1) == Text.from_lines(OWLS).sample(5, seed=1)
+    with pytest.raises(SourceError, match="original text"):
+        imported(Letters("\n".join(OWLS), 5, retain_original=False).to_json())
+
+
+def test_a_chain_of_letters_makes_names(tmp_path, caplog):
+    (path := tmp_path / "elves.json").write_text(markovify.Chain([*map(list, ELVES)], 2).to_json())
+    assert load(path).probabilities("ga") == Names.from_list(ELVES, order=2).probabilities("ga")
+    assert all(name.isalpha() and name.istitle() for name in load(path).sample(20, seed=1))
+    assert "real names cannot be left out" in caplog.text
+    path.write_text(Letters("\n".join(ELVES)).to_json())
+    assert not {*load(path).sample(50, seed=1)} & {*ELVES}
+
+
 def test_long_sentences_stay_possible_without_the_source(imported):
     long = [f"w{at}" for at in range(80)]
     assert imported(markovify.Chain([long], 2).to_json()).sample(1) == [" ".join(long)]
@@ -223,10 +254,12 @@ def test_any_chain_works_or_gets_a_clear_error(entries, sentences):
         f"[[{BEGIN} a wiki link]]",
     ],
 )
-def test_text_that_mentions_markovify_stays_text(imported, tmp_path, text):
-    assert imported(text, lines=True).sample(1, allow_copies=True, allow_untidy=True) == [text]
+def test_text_that_mentions_markovify_stays_text(tmp_path, text):
+    (path := tmp_path / "notes.txt").write_text(text)
+    notes = Text.from_files(path, lines=True)
+    assert notes.sample(1, allow_copies=True, allow_untidy=True) == [text]
     with pytest.raises(DorobethError, match="not a Dorobeth model"):
-        load(tmp_path / "model.json")
+        load(path)
 
 
 def test_a_model_in_a_folder_is_not_learned_as_prose(tmp_path, caplog):

@@ -136,13 +136,13 @@ def _batches(
     def of_one(role: str, ngrams: Ngrams) -> Iterable[Any]:
         def batch(nodes: Ints, length: int) -> Any:
             context = ngrams.context(nodes, length) or [pa.repeat(_text(""), len(nodes))]
-            columns = {"part": as_cells(pa.repeat(_text(role), len(nodes)))} if role else {}
-            columns |= {
+            columns = {
                 "order": to_arrow(np.full(len(nodes), length - 1, np.int32)),
                 "context": as_cells(_joined(context, " ")),
                 "token": as_cells(ngrams.tokens(nodes)),
                 "count": to_arrow(ngrams.counts.count[nodes].astype("f8" if weighted else "i8")),
             }
+            columns |= {"part": pa.repeat(_text(role), len(nodes))} if role else {}
             return pa.RecordBatch.from_arrays([*columns.values()], [*columns])
 
         for length in range(1, ngrams.counts.order + 2):

@@ -13,30 +13,62 @@ from dorobeth.chain.merging import merge
 from dorobeth.chain.ngrams import from_rows, row_nodes
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 from dorobeth.chain.walking import Starts, walk
+from dorobeth.corpus.alphabet import LONGEST_NAME, Alphabet
 from dorobeth.corpus.arrow import strings_of
 from dorobeth.corpus.corpus import Corpus, FileReport
 from dorobeth.corpus.files import Document, guess_language
 from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.lines import tidy
+from dorobeth.corpus.prose import read_prose
 from dorobeth.corpus.punctuation import Traits
+from dorobeth.corpus.scripts import drop_spaces, unspaced_language
 from dorobeth.corpus.sections import languages_for
 from dorobeth.corpus.vocabulary import Vocabulary
-from dorobeth.formats.markovify_json import LARGEST_COUNT, damaged, parse
-from dorobeth.model.model import DEFAULT_MAX_COPY, LONGEST, Model, Settings
+from dorobeth.errors import SourceError
+from dorobeth.formats.markovify_json import END, LARGEST_COUNT, Saved, damaged, parse
+from dorobeth.model.model import DEFAULT_MAX_COPY, LONGEST, Model, Settings, lengths_of
 from dorobeth.notes import note, progress
 
 TRIAL_WALKS = 1000  # their lengths stand in for those of sentences that were not kept
+FEWEST_LETTERS = 15  # that show a chain to be of letters, and not of a few short words
 
 
 def load(document: Document) -> Model:
     progress(f"Reading {document.name}")
-    saved = parse(document)
-    vocabulary, ids = _vocabulary(saved.words[2:], document.name)
+    saved, name = parse(document), document.name
+    words = saved.words[2:]
+    script = unspaced_language("".join(saved.words[n] for n in saved.rows[:4000, -1] if n > 1))
+    letters = not script and len(words) >= FEWEST_LETTERS and {*map(len, words)} == {1}
+    if letters and saved.times(" ") < 2 * saved.times(END):
+        return _imported(saved, *_alphabet(words), name, None)
+    if (letters or script) and len(saved.sentences):
+        return _learned_afresh(saved, name, 2 if letters else saved.rows.shape[1] - 1)
+    if letters:
+        raise SourceError(
+            f"{name} spells text letter by letter, and Dorobeth writes it word by word. "
+            "Train on the original text."
+        )
+    return _imported(saved, *_vocabulary(words, name), name, script)
+
+
+def _learned_afresh(saved: Saved, name: str, order: int) -> Model:
+    """Prompts and `explain` need words that are cut as Dorobeth cuts them."""
+    note(f"the sentences in {name} were cut into words afresh, and its chain was left aside.")
+    spellings, between = ["", "\n", *saved.words[2:]], "" if " " in saved.words else " "
+    text = drop_spaces(between.join(spellings[n] for n in saved.sentences.tolist()))
+    document = Document(f"{name}'s sentences", text.encode(errors="replace"))
+    reading = read_prose([document], Habits(lines=True), "utf-8")
+    return Model.train(reading, order, Settings("text", DEFAULT_MAX_COPY, reading.habits))
+
+
+def _imported(
+    saved: Saved, lexicon: Alphabet | Vocabulary, ids: Ints, name: str, script: str | None
+) -> Model:
     rows, tokens = ids.take(saved.rows), ids.take(saved.sentences)
     used = (saved.counts > 0) & rows[:, -2:].any(axis=1)  # no empty sentences
     rows, weights = rows[used], np.maximum(saved.counts[used], 1 / LARGEST_COUNT)
     if (rows[:, -2] != BOUNDARY).all() or (rows[:, -1] != BOUNDARY).all():
-        raise damaged(document.name, "its chain has no sentence with a start and an end")
+        raise damaged(name, "its chain has no sentence with a start and an end")
     sentences = Sequences.split(tokens)
     sentences = sentences.select(sentences.lengths > 0)
 
@@ -45,18 +77,30 @@ def load(document: Document) -> Model:
     made = int(counts.seen[START])
     examples = sentences if corpus else _trial_walks(counts)
     if not len(examples):
-        raise damaged(document.name, f"its chain does not end a sentence in {LONGEST:,} words")
-    lengths = np.bincount(np.minimum(examples.lengths, LONGEST), minlength=LONGEST + 1)
+        raise damaged(name, f"its chain does not end a sentence in {LONGEST:,} words")
     words = int(counts.seen[counts.level(1)].sum()) - made
+    if isinstance(lexicon, Vocabulary):
+        settings = Settings("text", DEFAULT_MAX_COPY, _habits(lexicon, examples, script))
+    else:
+        settings = Settings("names", LONGEST_NAME, Habits())
+        if not sees_copies:
+            note(f"{name} was saved without its list, so real names cannot be left out.")
     return Model(
-        Settings("text", DEFAULT_MAX_COPY, _habits(vocabulary, examples), sees_copies=sees_copies),
-        vocabulary,
+        replace(settings, sees_copies=sees_copies),
+        lexicon,
         counts,
-        Fingerprints.of(sentences, vocabulary.hashes, DEFAULT_MAX_COPY),
-        lengths * (made / len(examples)),
-        (FileReport(document.name, "a markovify model", made, words),),
+        Fingerprints.of(sentences, lexicon.hashes, settings.max_copy_tokens),
+        lengths_of(examples) * (made / len(examples)),
+        (FileReport(name, "a markovify model", made, words),),
         corpus,
     )
+
+
+def _alphabet(letters: list[str]) -> tuple[Alphabet, Ints]:
+    """As `_vocabulary`, for a chain of names."""
+    lower = ["\n", "\n", *(letter.lower()[0] for letter in letters)]
+    alphabet, spelled = Alphabet.of("".join(lower) + "\n")
+    return alphabet, spelled.tokens[:-1]
 
 
 def _vocabulary(words: list[str], name: str) -> tuple[Vocabulary, Ints]:
@@ -106,8 +150,8 @@ def _trial_walks(counts: Counts) -> Sequences:
     return walk(chain, Starts.of(chain), lengths, TRIAL_WALKS, random)
 
 
-def _habits(vocabulary: Vocabulary, sentences: Sequences) -> Habits:
+def _habits(vocabulary: Vocabulary, sentences: Sequences, script: str | None) -> Habits:
     formal = Traits(vocabulary).formal(sentences)
     sample = " ".join(dict.fromkeys(vocabulary.spell(next(sentences.chunks(2000)))))
-    languages = languages_for(guess_language(sample), len(sample))
-    return Habits(lines=not formal, formal=formal, languages=languages)
+    languages = languages_for(script or guess_language(sample), len(sample))
+    return Habits(lines=not formal, formal=formal, unspaced=script, languages=languages)

@@ -29,6 +29,11 @@ class Saved:
     counts: Floats  # per row
     sentences: Ints  # one after another, each closed by END; none if they were not kept
 
+    def times(self, word: str) -> float:
+        """How often the chain steps to it."""
+        number = self.words.index(word) if word in self.words else -1
+        return float(self.counts[self.rows[:, -1] == number].sum())
+
 
 class Ids(dict[str, int]):
     """Numbers words as they come."""
