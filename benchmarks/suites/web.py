@@ -13,10 +13,10 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 
 import httpx
+import psutil
 
 from benchmarks.corpora import prose
 from benchmarks.harness import Row
@@ -106,9 +106,8 @@ def percentile(values: list[float], rank: int) -> float:
 
 def megabytes(process: int) -> float:
     """Of a process and its children, with shared pages counted once."""
-    children = subprocess.check_output(["pgrep", "-P", str(process)], text=True).split()
-    maps = "".join(Path(f"/proc/{each}/smaps_rollup").read_text() for each in [process, *children])
-    return sum(map(int, re.findall(r"^Pss:\s*(\d+)", maps, re.MULTILINE))) / 1000
+    family = [parent := psutil.Process(process), *parent.children(recursive=True)]
+    return sum(each.memory_full_info().pss for each in family) / 1e6
 
 
 @contextmanager

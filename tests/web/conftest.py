@@ -48,7 +48,7 @@ def us_names():
 def address(folder, need):
     need("fastapi"), need("uvicorn")
     command = [sys.executable, "-m", "dorobeth", "serve", "book.txt", "elves.doro", "chat.db"]
-    command += ["--port", "0", "--allow-host", "names.example"]
+    command += ["--port", "0", "--allow-host", "names.example", "--show-source"]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
         try:
             line = server.stderr.readline()

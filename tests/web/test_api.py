@@ -133,6 +133,19 @@ def test_rules_expand_and_may_use_served_models(api):
         assert found == {"results": expected, "seed": 1}
 
 
+@pytest.mark.parametrize("unique", [False, True])
+def test_each_expansion_is_traced_to_the_tags_that_gave_it(api, unique):
+    rules = {"origin": "#[x:#kind#]pet# #pet.distinct.s#", "pet": "#kind#", "kind": ["owl", "cat"]}
+    body = {"rules": rules, "n": 2, "seed": 5, "unique": unique}
+    for at, result in enumerate(api.post("grammar", json=body).json()["results"]):
+        found = api.post("grammar/explain", json=body | {"at": at}).json()
+        assert (found["tag"], found["text"]) == ("origin", result)
+        one, two = found["parts"]
+        assert (one["tag"], two["tag"]) == ("pet", "pet.distinct.s")
+        assert [one["text"], two["text"]] == result.split()
+        assert two["parts"] == [{"tag": "kind", "text": two["text"][:-1], "parts": []}]
+
+
 def test_a_faulty_rule_is_placed(api):
     response = api.post("grammar", json={"rules": {"origin": ["fine", "#lost#"]}})
     assert response.status_code == 422

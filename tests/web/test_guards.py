@@ -5,7 +5,9 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
+from samples import ELVES
 
+from dorobeth import Names
 from dorobeth.cli.serve import _database_name
 
 
@@ -96,6 +98,18 @@ def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(address
             case.call_and_validate(checks=checks, timeout=60)
 
         check()
+
+
+def test_behind_a_proxy_a_models_source_is_kept_back(run, folder, served_book, need):
+    create_app, client = need("dorobeth.web.app").create_app, need("fastapi.testclient").TestClient
+    app = create_app({"book": served_book, "elves": Names.from_list(ELVES)}, ["testserver"])
+    with client(app) as visitor:
+        for model, output in (("book", served_book.sample(1)[0]), ("elves", ELVES[0])):
+            found = visitor.get("/api/explain", params={"model": model, "output": output}).json()
+            assert found["steps"]
+            assert not found["pieces"]
+    proxied = ["--port", 0, "--allow-host", "names.example"]
+    assert "--show-source" in run("serve", folder / "chat.db", *proxied, status=2).stderr
 
 
 def test_a_busy_port_is_explained(run, need):

@@ -153,8 +153,9 @@ def test_rules_show_their_results_and_errors(visit, expect):
     page = visit("rules?n=1")
     field(page, "rules").fill('{"origin": "#pet.a#", "pet": "owl"}')
     expect(page.locator(WORDS)).to_have_text(["an owl"])
+    page.locator(WORDS).click()
     page.reload()
-    expect(page.locator(WORDS)).to_have_text(["an owl"])
+    expect(page.locator(".quotes .quotes li")).to_have_text(["pet.a an owl"])
     field(page, "rules").fill('{"origin": "#pets#", "pet": "owl"}')
     expect(field(page, "rules")).to_have_accessible_description(re.compile('Rule "origin".*pets'))
 
@@ -185,6 +186,7 @@ def test_every_tab_fits_the_screen_and_axe_finds_nothing_serious(visit, need, de
         "codes": ".empty",
         "names?style=de&style=fi&seed=1&n=6&open=0": ".fork .state",
         "text?from=served&model=book&seed=1&n=2&open=0": ".fork .state",
+        "rules?seed=1&n=1&open=0": ".trace h3",
         "rules?rules=%7B": ".error",
     }
     for fragment, ready in states.items():

@@ -22,6 +22,8 @@ from dorobeth.web.replies import RefusedError
 from dorobeth.web.service import Service
 from dorobeth.web.workers import Lane
 
+KEY = "/api/names", b""
+
 
 @pytest.fixture(scope="module")
 def runner():
@@ -42,9 +44,9 @@ def test_a_stuck_job_holds_up_no_light_one_and_its_worker_is_replaced(runner, la
     async def scene():
         worker = await service.heavy.run(os.getpid)
         stuck = asyncio.create_task(service.heavy.run(time.sleep, 600))
-        waiting = asyncio.create_task(service.run(jobs.sample, {"starts_with": "a"}))
+        waiting = asyncio.create_task(service.run(KEY, jobs.sample, {"starts_with": "a"}))
         await asyncio.sleep(0)
-        assert (await service.run(jobs.sample, {"n": 3})).status == 200
+        assert (await service.run(KEY, jobs.sample, {"n": 3})).status == 200
         assert not stuck.done()
         assert not waiting.done()
         with pytest.raises(RefusedError, match="busy"):
@@ -70,19 +72,19 @@ def test_a_second_worker_starts_only_when_the_first_is_busy(runner):
     assert len(multiprocessing.active_children()) == before
 
 
-@pytest.mark.parametrize("prepare", [None, os.getpid])
-def test_an_idle_worker_ends_unless_it_is_kept_prepared(runner, monkeypatch, prepare):
+@pytest.mark.parametrize("keeps_one", [False, True])
+def test_an_idle_worker_ends_unless_it_is_kept(runner, monkeypatch, keeps_one):
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0)
-    with closing(Lane(1, prepare=prepare)) as lane:
+    with closing(Lane(1, keeps_one=keeps_one)) as lane:
         first = runner.run(lane.run(os.getpid))
         runner.run(asyncio.sleep(0.01))
-        assert (runner.run(lane.run(os.getpid)) == first) == bool(prepare)
+        assert (runner.run(lane.run(os.getpid)) == first) == keeps_one
 
 
 def test_a_busy_worker_ends_with_a_server_that_is_killed():
     script = (
         "from dorobeth.web.workers import Worker\n"
-        "Worker(0, None).call(exec, ('import time; print(flush=True); time.sleep(60)',))"
+        "Worker(0).call(exec, ('import time; print(flush=True); time.sleep(60)',))"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as server:
         assert server.stdout.readline()

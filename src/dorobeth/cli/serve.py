@@ -1,5 +1,6 @@
 """`dorobeth serve`"""
 
+import signal
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
@@ -31,7 +32,9 @@ from dorobeth.text.options import TextShape
     help="A host name to answer to, such as a proxy's. May be repeated.",
 )
 @click.option(
-    "--show-source", is_flag=True, help="Let other machines trace results to a MODEL's text."
+    "--show-source",
+    is_flag=True,
+    help="With --host or --allow-host, let visitors trace results to a MODEL's source.",
 )
 @click.option("--names", is_flag=True, help="Read raw files as lists of names.")
 @flags(Shaping, TextShape, only=["order", "lines", "language", "encoding"])
@@ -46,8 +49,7 @@ def command(
     """Start the web page and the JSON API, on the built-in data and any MODELs.
 
     A MODEL is a saved model, a file to train on, or a database, which stays current. It is served
-    under its name without the ending: holmes.doro is model=holmes. On this machine, visitors can
-    trace results to its source text.
+    under its name without the ending: holmes.doro is model=holmes.
 
     \b
     Examples:
@@ -66,7 +68,12 @@ def command(
             "as in pip install '.[web]'"
         ) from None
 
-    models = _models(sources, given)
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            finish()
+            click.echo(f"Dorobeth is at http://{shown}:{port}/ (Ctrl+C stops it)", err=True)
+
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         shown = f"[{address}]" if ":" in address else address
@@ -74,15 +81,13 @@ def command(
         hosts = [*LOOPBACK, shown, host, *allow_host] if local or allow_host else None
         if not local:
             note("anyone who can reach this address can use the server; it has no log-in.")
-            models = models if show_source else _without_source(models)
+        show_source |= local and not allow_host
+        app = create_app(_models(sources, given), hosts, show_source=show_source)
         # No access log: a query may hold an upload's key or a visitor's text.
-        config = uvicorn.Config(
-            create_app(models, hosts), log_level="warning", access_log=False, ws="none"
-        )
-        finish()
-        click.echo(f"Dorobeth is at http://{shown}:{port}/ (Ctrl+C stops it)", err=True)
+        config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up too
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            Server(config).run([listener])
 
 
 def _models(sources: tuple[str, ...], given: dict[str, Any]) -> dict[str, Maker | str]:
@@ -97,17 +102,6 @@ def _models(sources: tuple[str, ...], given: dict[str, Any]) -> dict[str, Maker 
             raise OptionError(f'two models would be served as "{name}"; rename one.')
         models[name] = url or model
     return models
-
-
-def _without_source(models: dict[str, Maker | str]) -> dict[str, Maker | str]:
-    from dorobeth.text.text import Text
-
-    if any(isinstance(model, str) for model in models.values()):
-        raise OptionError("visitors could read a database's text; add --show-source if they may.")
-    return {
-        name: Text({"": model.voice.model.counts_only()}) if isinstance(model, Text) else model
-        for name, model in models.items()
-    }
 
 
 def _file_name(path: str) -> str:

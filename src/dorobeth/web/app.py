@@ -20,23 +20,29 @@ from dorobeth.making.options import flag
 from dorobeth.web import limits
 from dorobeth.web.guard import LOOPBACK, Guard
 from dorobeth.web.replies import Reply
-from dorobeth.web.routes import response, router, stocked
+from dorobeth.web.routes import response, router
 from dorobeth.web.service import Service
 
 STATIC = Path(__file__).parent / "static"
 
 
 def create_app(
-    models: Mapping[str, Maker | str] | None = None, hosts: Collection[str] | None = LOOPBACK
+    models: Mapping[str, Maker | str] | None = None,
+    hosts: Collection[str] | None = LOOPBACK,
+    *,
+    show_source: bool = False,
 ) -> FastAPI:
     """Serves the built-in data and `models`, under the names in `hosts`, or any if it is None.
 
-    A model is served as it is now. A database, given by its URL, stays current.
+    A model is served as it is now. A database, given by its URL, stays current. Where other
+    machines can visit, results are traced to a model's source only with `show_source`.
     """
+    shown = show_source or hosts == LOOPBACK
+    unsaved = {name: m if shown else _without_source(m) for name, m in (models or {}).items()}
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
-        with Service.running(models or {}) as service:
+        async with Service.running(unsaved) as service:
             yield {"service": service}
 
     app = FastAPI(
@@ -55,11 +61,16 @@ def create_app(
         },
     )
     app.add_middleware(Guard, hosts=hosts)
-    app.include_router(stocked)
     app.include_router(router)
     app.add_route("/", lambda request: FileResponse(STATIC / "index.html"))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
+
+
+def _without_source(model: Maker | str) -> Maker:
+    if isinstance(model, str):
+        raise OptionError("visitors could read a database's text; add --show-source if they may.")
+    return type(model)({role: each.counts_only() for role, each in model.models.items()})
 
 
 async def _refused(request: Request, error: DorobethError) -> Response:

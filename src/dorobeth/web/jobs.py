@@ -10,9 +10,11 @@ from typing import Any
 
 from dorobeth.codebook.codebook import Codebook
 from dorobeth.errors import ExhaustedError
-from dorobeth.grammar.grammar import Choosing, Grammar
+from dorobeth.grammar.grammar import ORIGIN, Choosing, Context, Grammar
+from dorobeth.grammar.rulebook import rules_in
+from dorobeth.grammar.tracing import trace
 from dorobeth.making import pages as paging
-from dorobeth.making.insight import END, Explanation
+from dorobeth.making.insight import Explanation
 from dorobeth.making.options import declared
 from dorobeth.names.styles import style_names
 from dorobeth.notes import note
@@ -92,14 +94,15 @@ def train(source: Source) -> Answer:
 
 
 def expand(served: Mapping[str, Source], options: Given) -> Answer:
-    """Each served model is a symbol, under its own name."""
-    rules = options.pop("rules", "")
-    setup = {name: options.pop(name) for name in declared(Choosing).keys() & options.keys()}
-    setup |= {"limits": limits.RULES, "models": {k: each.open({}) for k, each in served.items()}}
-    grammar = (
-        Grammar.from_json(rules, **setup) if isinstance(rules, str) else Grammar(rules, **setup)
-    )
+    rules, setup = _grammar(served, options)
+    grammar = Grammar(rules, **setup)
     return _results(lambda n, seed: grammar.sample(n, seed=seed, **options), options, 5)
+
+
+def explain_rules(served: Mapping[str, Source], options: Given) -> Answer:
+    rules, setup = _grammar(served, options)
+    rule, unique = options.get("rule", ORIGIN), "unique" in options
+    return asdict(trace(Context(rules, setup), rule, options["seed"], unique, options["at"]))
 
 
 def code_book(options: Given) -> Answer:
@@ -108,9 +111,12 @@ def code_book(options: Given) -> Answer:
     return {"entries": entries, "capacity": book.capacity, "html": book.html(), "csv": book.csv()}
 
 
-def warm_up() -> None:
-    for source in (Source("names"), Source("text")):
-        sample(source, {})
+def _grammar(served: Mapping[str, Source], options: Given) -> tuple[Any, Any]:
+    """Takes the rules and their set-up out of the options. Each served model is a symbol."""
+    rules = options.pop("rules")
+    setup = {name: options.pop(name) for name in declared(Choosing).keys() & options.keys()}
+    setup |= {"limits": limits.RULES, "models": {k: each.open({}) for k, each in served.items()}}
+    return rules_in(rules, "the grammar") if isinstance(rules, str) else rules, setup
 
 
 def _results(draw: Callable[[int, int], list[str]], options: Given, default: int) -> Answer:
@@ -144,12 +150,18 @@ def _by_part(options: Given) -> Given:
 
 def _explain_sentences(model: Text, text: str, options: Given) -> Explanation:
     """A sentence ends where the chain cannot go on, if it can end there."""
-    sentences = [model.explain(text, **options)]
-    while (step := sentences[-1].impossible) and step.token != END:
-        words, cut = model.voice.split(sentences[-1].text), len(sentences[-1].steps) - 1
-        if not cut or (head := model.explain(model.joined(words[:cut]), **options)).impossible:
+    voice, sentences = model.voice, []
+    words, chain = (
+        voice.split(text),
+        voice.view(voice.order, options.get("temperature")).built.chain,
+    )
+    readings = voice.finder.readings(words) if words else []
+    while 0 < (cut := len(chain.path(readings))) < len(words):
+        if (head := model.explain(model.joined(words[:cut]), **options)).impossible:
             break
-        sentences[-1:] = [head, model.explain(model.joined(words[cut:]), **options)]
+        sentences.append(head)
+        words, readings = words[cut:], readings[cut:]
+    sentences.append(model.explain(model.joined(words), **options))
     return reduce(add, sentences)
 
 

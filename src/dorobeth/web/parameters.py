@@ -132,6 +132,13 @@ GrammarBody = parameters(
         ),
     ],
 )
+
+
+class TraceBody(GrammarBody):  # type: ignore[misc, valid-type]
+    seed: int = Field(description="The seed that came with the results.")
+    at: int = Field(0, ge=0, lt=limits.HIGHEST["n"], description="Which of them, from 0.")
+
+
 CodesBody = parameters(
     "CodesBody",
     {

@@ -12,13 +12,16 @@ from fastapi.routing import APIRoute
 
 from dorobeth.formats.diagram import Diagram
 from dorobeth.grammar.grammar import examples
+from dorobeth.grammar.tracing import Expansion
 from dorobeth.names.styles import styles
 from dorobeth.web import jobs, limits, replies
 from dorobeth.web import parameters as takes
 from dorobeth.web.parameters import given
 from dorobeth.web.replies import RefusedError, Reply
 from dorobeth.web.service import Service
+from dorobeth.web.sources import Given
 from dorobeth.web.stock import Key
+from dorobeth.web.workers import Job
 
 ANY_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
@@ -30,24 +33,23 @@ class StockFirst(APIRoute):
         work_out = super().get_route_handler()
 
         async def handle(request: Request) -> Response:
-            body = await _service(request).stock.take(_key(request))
-            return response(Reply(body)) if body else await work_out(request)
+            reply = await _service(request).stock.take(_key(request))
+            return response(reply) if reply else await work_out(request)
 
         return handle
 
 
 refusals: dict[int | str, Any] = {"4XX": {"model": replies.Failure, "description": "Refused"}}
-stocked = APIRouter(prefix="/api", responses=refusals, route_class=StockFirst)
-router = APIRouter(prefix="/api", responses=refusals)
+router = APIRouter(prefix="/api", responses=refusals, route_class=StockFirst)
 
 
-@stocked.get("/names", response_model=replies.Results)
+@router.get("/names", response_model=replies.Results)
 async def names(request: Request, query: Annotated[takes.NamesQuery, Query()]) -> Response:
     """Invent names. The seed in the answer gives the same names again."""
     return response(await _service(request).sample(_key(request), given(query) | {"kind": "names"}))
 
 
-@stocked.get("/text", response_model=replies.Results)
+@router.get("/text", response_model=replies.Results)
 async def text(request: Request, query: Annotated[takes.TextQuery, Query()]) -> Response:
     """Invent sentences or paragraphs. The seed in the answer gives the same text again."""
     return response(await _service(request).sample(_key(request), given(query) | {"kind": "text"}))
@@ -62,8 +64,7 @@ async def health() -> Response:
 @router.get("/names/count", response_model=replies.Count)
 async def count_names(request: Request, query: Annotated[takes.NamesQuery, Query()]) -> Response:
     """Count the distinct names that fit, exactly."""
-    service, options = _service(request), given(query) | {"kind": "names"}
-    return response(await service.run(jobs.count, options, service.heavy))
+    return await _run(request, jobs.count, given(query) | {"kind": "names"})
 
 
 @router.get("/names/list", response_model=dict[str, list[str]])
@@ -75,19 +76,19 @@ async def list_names(request: Request, query: Annotated[takes.ListQuery, Query()
 @router.get("/explain", response_model=replies.Explained)
 async def explain(request: Request, query: Annotated[takes.ExplainQuery, Query()]) -> Response:
     """Show where each piece of a result came from, and how likely each step was."""
-    return response(await _service(request).run(jobs.explain, given(query)))
+    return await _run(request, jobs.explain, given(query))
 
 
 @router.get("/next", response_model=replies.Next)
 async def following(request: Request, query: Annotated[takes.NextQuery, Query()]) -> Response:
     """List what may follow a context, likeliest first. The end is `</s>`."""
-    return response(await _service(request).run(jobs.following, given(query)))
+    return await _run(request, jobs.following, given(query))
 
 
 @router.get("/graph", response_model=Diagram, responses={200: {"content": {"image/svg+xml": {}}}})
 async def graph(request: Request, query: Annotated[takes.GraphQuery, Query()]) -> Response:
     """Draw the tree of likeliest steps, or a small chain whole."""
-    return response(await _service(request).run(jobs.graph, given(query)))
+    return await _run(request, jobs.graph, given(query))
 
 
 @router.post("/grammar", response_model=replies.Results)
@@ -95,6 +96,13 @@ async def grammar(request: Request, body: takes.GrammarBody) -> Response:
     """Expand production rules. Each served model is a symbol, under its own name."""
     service = _service(request)
     return response(await service.heavy.run(jobs.expand, service.served, given(body)))
+
+
+@router.post("/grammar/explain", response_model=Expansion)
+async def explain_grammar(request: Request, body: takes.TraceBody) -> Response:
+    """Show which tag gave which text in one result. Send the same body again, with its seed."""
+    service = _service(request)
+    return response(await service.heavy.run(jobs.explain_rules, service.served, given(body)))
 
 
 @router.post("/codes", response_model=replies.Book)
@@ -134,6 +142,10 @@ async def catalog(request: Request) -> dict[str, Any]:
 
 def response(reply: Reply) -> Response:
     return Response(reply.body, reply.status, media_type=reply.media_type)
+
+
+async def _run(request: Request, job: Job, options: Given) -> Response:
+    return response(await _service(request).run(_key(request), job, options))
 
 
 def _service(request: Request) -> Service:

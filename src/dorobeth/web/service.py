@@ -1,9 +1,10 @@
 """What a running server holds: its models, uploads, workers and stock."""
 
 import asyncio
+import gc
 import secrets
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from tempfile import TemporaryDirectory
 from cachetools import TTLCache
 
 from dorobeth.corpus.files import Document
+from dorobeth.corpus.memory import release
 from dorobeth.errors import OptionError
 from dorobeth.making.maker import Maker
 from dorobeth.making.pages import can_page
@@ -39,6 +41,13 @@ def _uploads() -> TTLCache[str, Source]:
     return TTLCache(limits.ALL_UPLOADS_BYTES, limits.UPLOAD_SECONDS, getsizeof=size)
 
 
+def _saved(name: str, model: Maker | str, path: Path) -> Source:
+    if isinstance(model, str):
+        return Source("text", name, url=model)
+    model.save(path)
+    return Source(model.info()[0].kind, name, path)
+
+
 @dataclass(frozen=True)
 class Service:
     served: Mapping[str, Source]
@@ -51,34 +60,40 @@ class Service:
     )
 
     @classmethod
-    @contextmanager
-    def running(cls, models: Mapping[str, Maker | str]) -> Iterator["Service"]:
-        """The workers map the models from files, and so share one copy of each."""
+    @asynccontextmanager
+    async def running(cls, models: dict[str, Maker | str]) -> AsyncIterator["Service"]:
+        """Empties `models` into files, which the workers map, and so share one copy of each."""
         with (
             TemporaryDirectory(prefix="dorobeth-") as folder,
-            closing(Lane(2, prepare=jobs.warm_up)) as light,
+            closing(Lane(2, keeps_one=True)) as light,
             closing(Lane(2, niceness=5)) as heavy,
         ):
-            served = {}
-            for number, (name, model) in enumerate(models.items()):
-                if isinstance(model, str):
-                    served[name] = Source("text", name, url=model)
-                else:
-                    model.save(path := Path(folder, f"{number}.doro"))
-                    served[name] = Source(model.info()[0].kind, name, path)
+            served = {
+                name: _saved(name, models.pop(name), Path(folder, f"{number}.doro"))
+                for number, name in enumerate([*models])
+            }
+            gc.collect()
+            release()
+            for source in (Source("names"), *(each for each in served.values() if each.lasting)):
+                with suppress(RefusedError):  # the first visitor is spared building its chain
+                    await light.run(jobs.sample, source, {})
             yield cls(served, light, heavy)
 
-    async def run(self, job: Job, options: Given, lane: Lane | None = None) -> Reply:
+    async def run(self, key: Key, job: Job, options: Given) -> Reply:
+        """For a job that gives the same answer whenever it is asked the same."""
         source = self._source(options)
-        return await (lane or self._lane(source, options)).run(job, source, options)
+        lane = self.heavy if job is jobs.count else self._lane(source, options)
+        reply: Reply = await lane.run(job, source, options)
+        if source.lasting:
+            self.stock.remember(key, reply)
+        return reply
 
     async def sample(self, key: Key, options: Given) -> Reply:
+        if "seed" in options:
+            return await self.run(key, jobs.sample, options)
         source = self._source(options)
         lane = self._lane(source, options)
         answer = lane.run(jobs.sample, source, options)
-        if "seed" in options and source.lasting:
-            self.stock.remember(key, reply := await answer)
-            return reply
         if lane is self.light and can_page(options) and options.get("n") != 0:
             bulk = partial(lane.run, jobs.sample_in_bulk, source, options)
             return await self.stock.count(key, answer, bulk)

@@ -1,5 +1,6 @@
 """Opens the model that a request asks for, in a worker, and keeps the latest few."""
 
+import gc
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,7 +10,9 @@ from typing import Any
 from cachetools import LRUCache, TTLCache
 
 from dorobeth.corpus.files import Document
+from dorobeth.corpus.memory import release
 from dorobeth.errors import OptionError
+from dorobeth.grammar.chains import builtin_names, builtin_text
 from dorobeth.making.options import Shaping, declared, flag
 from dorobeth.model.model import Kind
 from dorobeth.names.names import Names
@@ -46,9 +49,12 @@ class Source:
         shape = {**self.shape, **{o: options.pop(o) for o in SHAPES & options.keys()}}
         if self.url:  # a kept copy would go on showing what has been forgotten
             return self._trained(shape) if shape else _live(self.url)
+        if not (self.key or shape):  # the same that grammars use
+            return builtin_names("us", "full", "any") if self.kind == "names" else builtin_text()
         models = kept_uploads if self.upload else kept
         key = repr((self.kind, self.key, sorted(shape.items())))
         if (model := models.get(key)) is None:
+            gc.collect()  # a model refers to itself, so one that has given way is not yet freed
             model = models[key] = self._trained(shape)
         return model
 
@@ -68,6 +74,13 @@ class Source:
         else:
             made = maker.builtin(**shape)
         return made.part(part) if part else made
+
+
+def tidy() -> None:
+    """Drops the uploads that have expired, and hands freed memory back to the system."""
+    kept_uploads.expire()
+    gc.collect()
+    release()
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Answers that are ready before they are asked for: seeded ones again, unseeded ones in bulk."""
+"""Answers that are ready before they are asked for: repeatable ones again, others in bulk."""
 
 import asyncio
 from collections import Counter, deque
@@ -49,17 +49,18 @@ class Shelf:
 
 class Stock:
     def __init__(self) -> None:
-        self._seeded: LRUCache[Key, bytes] = LRUCache(REMEMBERED_BYTES, lambda b: len(b) + 1000)
+        self._known: LRUCache[Key, Reply] = LRUCache(REMEMBERED_BYTES, lambda r: len(r.body) + 1000)
         self._shelves: TTLCache[Key, Shelf] = TTLCache(16, SHELF_SECONDS)
         self._under_way = Counter[Key]()
 
-    async def take(self, key: Key) -> bytes | None:
-        shelf = self._shelves.get(key)
-        return await shelf.wait() if shelf else self._seeded.get(key)
+    async def take(self, key: Key) -> Reply | None:
+        if not (shelf := self._shelves.get(key)):
+            return self._known.get(key)
+        return Reply(page) if (page := await shelf.wait()) else None
 
     def remember(self, key: Key, reply: Reply) -> None:
         if reply.status == 200 and len(key[1]) < 500 and len(reply.body) < REMEMBERED_BYTES // 20:
-            self._seeded[key] = reply.body
+            self._known[key] = reply
 
     async def count(self, key: Key, answer: Awaitable[Reply], bulk: Bulk) -> Reply:
         """Waits for one answer, and opens a shelf if a crowd is waiting for the like."""

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -19,6 +20,9 @@ from dorobeth.web.replies import RefusedError, Reply
 
 Job = Callable[..., Any]
 
+START = "spawn" if sys.platform == "win32" else "forkserver"
+WARM = "dorobeth.web.warm"
+QUIET_SECONDS = 2  # after which a worker hands back the memory that it has freed
 TOO_LARGE = "this needs more memory than a request may use. Ask for less."
 BUSY = "the server is busy. Try again in a moment."
 
@@ -26,11 +30,10 @@ BUSY = "the server is busy. Try again in a moment."
 class Lane:
     """Some workers and the queue for them. Jobs in one lane never wait for another's."""
 
-    def __init__(self, size: int, niceness: int = 0, prepare: Job | None = None) -> None:
-        self._workers = [Worker(niceness, prepare) for _ in range(size)]
+    def __init__(self, size: int, niceness: int = 0, *, keeps_one: bool = False) -> None:
+        self._workers = [Worker(niceness) for _ in range(size)]
         self._idle = self._workers.copy()  # the last used comes first, with its models open
-        self._idle[-1].start()
-        self._stays_ready = prepare is not None
+        self._keeps_one = keeps_one
         self._free, self._waiting = asyncio.Semaphore(size), 0
         self._timers: dict[Worker, asyncio.TimerHandle] = {}
 
@@ -64,23 +67,22 @@ class Lane:
             worker.stop()
 
     def _retire(self, worker: "Worker") -> None:
-        """An idle worker gives its memory back, unless it is the one that is kept prepared."""
-        if not (self._stays_ready and worker is self._idle[-1]):
+        """An idle worker gives its memory back, unless it is the one that is kept."""
+        if not (self._keeps_one and worker is self._idle[-1]):
             worker.stop()
 
 
 class Worker:
     """One process. It starts when it is first needed, and again if it has been stopped."""
 
-    def __init__(self, niceness: int, prepare: Job | None) -> None:
-        self._setup, self._ready = (niceness, prepare), False
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
         self._process: BaseProcess | None = None
 
     def call(self, job: Job, arguments: tuple[Any, ...]) -> Any:
         if not (self._process and self._process.is_alive()):
-            self.start()
+            self._start()
         try:
-            self._ready = self._ready or self._pipe.recv()
             self._pipe.send((job, arguments))
             if self._pipe.poll(limits.WORK_SECONDS):
                 return self._pipe.recv()
@@ -92,26 +94,26 @@ class Worker:
         self.stop()
         raise RefusedError(422, fault)
 
-    def start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        process = context.Process(target=_work, args=(theirs, *self._setup), daemon=True)
-        process.start()
-        self._process, self._ready = process, False
-        theirs.close()
-
     def stop(self) -> None:
         if self._process:
             self._process.kill()
             self._process.join()
 
+    def _start(self) -> None:
+        context: Any = multiprocessing.get_context(START)
+        context.set_forkserver_preload([WARM, __name__])
+        self._pipe, theirs = context.Pipe()
+        process = context.Process(target=_work, args=(theirs, self._niceness), daemon=True)
+        process.start()
+        self._process = process
+        theirs.close()
 
-def _work(pipe: Connection, niceness: int, prepare: Job | None) -> None:
+
+def _work(pipe: Connection, niceness: int) -> None:
     """A worker's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_server, daemon=True).start()
-    if prepare:
-        prepare()
+    import_module(WARM)
     if sys.platform == "linux":
         import resource
 
@@ -119,11 +121,11 @@ def _work(pipe: Connection, niceness: int, prepare: Job | None) -> None:
         with suppress(ValueError):  # a lower limit is in force already
             resource.setrlimit(resource.RLIMIT_DATA, (limits.WORKER_BYTES, limits.WORKER_BYTES))
     with suppress(EOFError, OSError):
-        pipe.send(True)
         while True:
-            if pipe.poll(60):
+            while pipe.poll(QUIET_SECONDS):
                 pipe.send(_answer(*pipe.recv()))
-            sources.kept_uploads.expire()
+                sources.kept_uploads.expire()
+            sources.tidy()
 
 
 def _end_with_server() -> None:

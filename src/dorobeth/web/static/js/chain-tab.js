@@ -1,7 +1,7 @@
 // What the tabs for names and text share: a choice of source, and results that can be traced.
 
 import { get } from "./api.js";
-import { html } from "./dom.js";
+import { html, template } from "./dom.js";
 import { only, query } from "./form.js";
 import { OwnSource } from "./own.js";
 import { Tab } from "./tab.js";
@@ -12,6 +12,11 @@ const CHAIN = ["model", "style", "shares", "part", "gender", "order", "temperatu
 
 export class ChainTab extends Tab {
   constructor(name, catalog) {
+    const controls = template("chain-form");
+    for (const each of controls.querySelectorAll(`[data-only]:not([data-only=${name}])`))
+      each.remove();
+    controls.querySelector("form").id = `${name}-form`;
+    document.querySelector(`#${name}-tab .lead`).after(controls);
     super(name);
     this.own = new OwnSource(this, catalog.upload_bytes);
     const served = catalog.models.filter((model) => model.kind === name);

@@ -30,6 +30,7 @@ function start(catalog) {
     }
     tabs.get(current).enter(new URLSearchParams(state));
   }
+  foldControls();
   addEventListener("hashchange", route);
   route();
 }
@@ -44,7 +45,6 @@ function foldControls() {
 }
 
 themeSwitch(document.getElementById("theme"));
-foldControls();
 get("catalog").then(start, (error) =>
   document
     .querySelector("main")

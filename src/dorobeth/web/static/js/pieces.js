@@ -6,7 +6,7 @@ const INKS = 6;
 const LONG_SHOT = 0.02;
 const CONTEXT = 45; // characters quoted on each side of a piece
 
-const ink = (number) => `var(--ink-${number % INKS})`;
+export const ink = (number) => `var(--ink-${number % INKS})`;
 const folded = (text) =>
   text
     .toLowerCase()

@@ -2,6 +2,7 @@
 
 import { button, html, iconButton } from "./dom.js";
 import { copy } from "./sharing.js";
+import { sentence } from "./wording.js";
 
 export class Results {
   texts = [];
@@ -14,24 +15,17 @@ export class Results {
     list.addEventListener("keydown", (event) => event.key === "Escape" && this.#leave());
   }
 
-  /** `trace` makes the elements that explain one text. Without it, results do not open. */
+  /** `trace` makes the elements that explain a result, given its text and its place. */
   show(texts, trace) {
     Object.assign(this, { texts, trace, opened: null });
     this.rows = texts.map((text, at) =>
       html(
         "li",
         { class: "result" },
-        trace
-          ? button(
-              {
-                class: "words",
-                dir: "auto",
-                "aria-expanded": "false",
-                onclick: () => this.toggle(at),
-              },
-              text,
-            )
-          : html("p", { class: "words", dir: "auto" }, text),
+        button(
+          { class: "words", dir: "auto", "aria-expanded": "false", onclick: () => this.toggle(at) },
+          text,
+        ),
         iconButton("copy", `Copy ${text}`, () => copy(text)),
         iconButton("star", `Keep ${text}`, () => this.favourites.toggle(text)),
       ),
@@ -43,13 +37,15 @@ export class Results {
   async toggle(at) {
     this.list.querySelector(".trace")?.remove();
     if (this.opened !== null) this.rows[this.opened].firstChild.ariaExpanded = "false";
-    this.opened = at === this.opened || !this.trace || !this.rows[at] ? null : at;
+    this.opened = at === this.opened || !this.rows[at] ? null : at;
     this.onOpen();
     if (this.opened === null) return;
     const panel = html("li", { class: "trace" }, html("p", { class: "hint" }, "Tracing…"));
     this.rows[at].firstChild.ariaExpanded = "true";
     this.rows[at].after(panel);
-    const parts = await this.trace(this.texts[at]);
+    const parts = await this.trace(this.texts[at], at).catch((error) => [
+      html("p", { class: "error", role: "alert" }, sentence(error.message)),
+    ]);
     panel.replaceChildren(
       ...parts,
       iconButton("cross", "Close", () => this.#leave()),

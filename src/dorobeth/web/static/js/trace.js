@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 import { longShots, namePieces, textPieces } from "./pieces.js";
 import { Walk } from "./walk.js";
-import { oneIn, sentence } from "./wording.js";
+import { oneIn } from "./wording.js";
 
 const NO_SOURCE =
   "Marked steps were long shots, under 2%. This model holds counts alone, so it has nothing " +
@@ -13,20 +13,16 @@ const likelihood = ({ found }) => found.log10_probability ?? -1e9;
 
 /** Each reader makes requests of one chain that may have made the text. The likeliest is shown. */
 export async function trace(text, kind, paragraphs, readers) {
-  try {
-    const explain = async (ask) => ({
-      ask,
-      found: await ask("explain", { output: text, paragraphs }),
-    });
-    const [{ ask, found }] = (await Promise.all(readers.map(explain))).sort(
-      (a, b) => likelihood(b) - likelihood(a),
-    );
-    const walk = new Walk(found, kind, ask);
-    await walk.go(0);
-    return [origins(found, kind), walk.element];
-  } catch (error) {
-    return [html("p", { class: "error", role: "alert" }, sentence(error.message))];
-  }
+  const explain = async (ask) => ({
+    ask,
+    found: await ask("explain", { output: text, paragraphs }),
+  });
+  const [{ ask, found }] = (await Promise.all(readers.map(explain))).sort(
+    (a, b) => likelihood(b) - likelihood(a),
+  );
+  const walk = new Walk(found, kind, ask);
+  await walk.go(0);
+  return [origins(found, kind), walk.element];
 }
 
 function origins(found, kind) {
