@@ -121,7 +121,7 @@ function dorobeth_cached( string $path, string $place, int $seconds ): array {
  * Calls the API. wp_safe_remote_get() would refuse loopback, where the server usually is.
  *
  * @param string $url The whole address.
- * @return string[]|WP_Error The code is dorobeth_refused if the server is up and turned the request down.
+ * @return string[]|WP_Error The code is dorobeth_refused if the server is up, is not busy, and turned the request down.
  */
 function dorobeth_request( string $url ) {
 	$response = wp_remote_get(
@@ -144,7 +144,7 @@ function dorobeth_request( string $url ) {
 		return $results;
 	}
 	if ( is_string( $body['error'] ?? null ) && $body['error'] ) {
-		return new WP_Error( $status < 500 ? 'dorobeth_refused' : 'dorobeth_down', $body['error'] );
+		return new WP_Error( $status < 500 && 429 !== $status ? 'dorobeth_refused' : 'dorobeth_down', $body['error'] );
 	}
 	/* translators: %d: an HTTP status. */
 	return new WP_Error( 'dorobeth_down', sprintf( __( 'the answer (HTTP %d) is not Dorobeth’s, or is over 2 MB. Check the server and its address.', 'dorobeth' ), $status ) );
@@ -160,7 +160,8 @@ function dorobeth_request( string $url ) {
  */
 function dorobeth_html( array $results, string $kind, string $layout, bool $paragraphs ): string {
 	$items = array_map( 'dorobeth_escape', $results );
-	$glue  = 'names' === $kind ? ', ' : ' ';
+	$gap   = preg_match( '/[。！？」』]$/u', $results[0] ?? '' ) ? '' : ' '; // Chinese and Japanese have none.
+	$glue  = 'names' === $kind ? ', ' : $gap;
 	if ( ! $items || 'inline' === $layout ) {
 		return implode( $glue, $items );
 	}

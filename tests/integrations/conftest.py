@@ -1,14 +1,18 @@
 """Debian's WordPress on PHP's own web server, in a temporary folder and a database of its own."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import threading
 import time
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from html import unescape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
@@ -65,6 +69,22 @@ class Site:
             cursor.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else cursor.lastrowid
 
+    def point(self, url):
+        self.sql(
+            "REPLACE wp_options (option_name, option_value) VALUES ('dorobeth_server', %s)", url
+        )
+
+    def stored(self):
+        rows = self.sql("SELECT option_name, option_value FROM wp_options")
+        return {name: value for name, value in rows if "dorobeth" in name}
+
+    def let_pass(self, seconds):
+        self.sql(
+            "UPDATE wp_options SET option_value = option_value - %s "
+            "WHERE option_name REGEXP '^_transient_timeout_dorobeth'",
+            seconds,
+        )
+
     def install_plugin(self):
         shutil.copytree(PLUGIN, self.folder / "wp-content/plugins/dorobeth", dirs_exist_ok=True)
         self.php(
@@ -78,6 +98,7 @@ class Site:
             if role:
                 answer = client.post("/wp-login.php", data={"log": role, "pwd": "secret"})
                 assert answer.status_code == 302
+            client.settings = "/wp-admin/options-general.php?page=dorobeth"
             yield client
 
 
@@ -140,10 +161,103 @@ def site(wordpress):
 
 @pytest.fixture(scope="module")
 def api(database, tmp_path_factory):
-    """The address of a real `dorobeth serve`, which also serves a model called pets."""
+    """The address of a real `dorobeth serve`, which also serves the models pets, ru and ja."""
     folder = tmp_path_factory.mktemp("api")
     (folder / "pets.txt").write_text("we love tea & <b>cats</b>\nthey love [gallery] dogs\n")
-    program = [sys.executable, "-c", "from dorobeth.cli import main; main()"]
-    command = [*program, "serve", folder / "pets.txt", "--lines", "--port", "0"]
+    (folder / "ru.txt").write_text("Роза любит хлеб\nОна любит чай\n", "utf-8")
+    (folder / "ja.txt").write_text("私は猫が好きです。\n彼は犬が好きだよ。\n", "utf-8")
+    command = [
+        sys.executable,
+        "-m",
+        "dorobeth",
+        "serve",
+        *folder.glob("*.txt"),
+        "--lines",
+        "--port",
+        "0",
+    ]
     with serving(command, folder / "serve.log") as url:
         yield url
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Answers with its server's `reply`, or else with a new name each time."""
+
+    def do_GET(self):
+        mock = self.server
+        mock.asked.append(self.path)
+        status, body = mock.reply or (200, {"results": [f"Name{len(mock.asked)}"], "seed": 1})
+        if mock.stall == "silent":
+            mock.over.wait()
+            return
+        self.send_response(status)
+        self.send_header("Location", f"{mock.url}/moved")
+        self.end_headers()
+        with suppress(ConnectionError):
+            while mock.stall == "dripping" and not mock.over.wait(0.05):
+                self.wfile.write(b" ")
+            self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def mocking():
+    """Starts a mock of the API on a loopback address."""
+
+    @contextmanager
+    def mocking(host):
+        with ThreadingHTTPServer((host, 0), Handler) as mock:
+            mock.url = f"http://{host}:{mock.server_port}"
+            mock.asked, mock.reply, mock.stall, mock.over = [], None, None, threading.Event()
+            threading.Thread(target=mock.serve_forever, args=[0.01]).start()
+            try:
+                yield mock
+            finally:
+                mock.over.set()
+                mock.shutdown()
+
+    return mocking
+
+
+@pytest.fixture
+def mock(site, mocking):
+    with mocking("127.0.0.1") as mock:
+        site.point(mock.url)
+        yield mock
+
+
+@pytest.fixture
+def admin(site):
+    with site.browser("administrator") as browser:
+        yield browser
+
+
+@pytest.fixture
+def post(site):
+    """Publishes a post, and gives a function that views it as a visitor or in a role."""
+
+    def post(content):
+        number = site.sql(
+            "INSERT INTO wp_posts (post_content, post_title, post_excerpt, to_ping, pinged, "
+            "post_content_filtered, post_date) VALUES (%s, '', '', '', '', '', '2020-01-01')",
+            content,
+        )
+
+        def view(role=None):
+            with site.browser(role) as browser:
+                page = browser.get(f"/?p={number}").raise_for_status().text
+            return re.fullmatch("<main>(.*)</main>", page, re.S)[1].strip()
+
+        return view
+
+    return post
+
+
+@pytest.fixture
+def texts():
+    """Gives what the elements of one kind say in some HTML."""
+    return lambda html, tag="li": [
+        *map(unescape, re.findall(f"<{tag}\\b[^>]*>([^<]*)</{tag}>", html))
+    ]
