@@ -154,11 +154,25 @@ def test_whatever_is_dropped_is_reported():
 
 
 def test_two_name_columns_need_a_choice_by_header_or_number():
-    content = "First name,Surname\nAnna,Smith\nBo,Jones"
-    with pytest.raises(SourceError, match=r'list, line 2.*"First name" or "Surname".*--column'):
+    content = "Nickname,Surname\nAnna,Smith\nBo,Jones"
+    with pytest.raises(SourceError, match=r'list, line 2.*"Nickname" or "Surname".*--column'):
         read(content)
     for column in ("SURNAME", 2, "2"):
         assert read(content, column=column).names == ["Smith", "Jones"]
+
+
+def test_first_names_and_surnames_make_full_names_however_many_each_column_has():
+    content = "Last,First,Notes\nvan Dijk,Anna,tall\nJones,Mary Ann\n,Bo\n,,a note"
+    assert read(content).names == ["Anna van Dijk", "Mary Jones", "Bo van Dijk"]
+
+
+@pytest.mark.parametrize("header", ["Name,Sex\n", ""])
+def test_a_gender_column_chooses_the_rows(header):
+    content = header + "Anna,F\nBo,male\nKim,unisex\nEve,Female"
+    assert read(content, gender="female").names == ["Anna", "Kim", "Eve"]
+    assert read(content, gender="male").names == ["Bo", "Kim"]
+    with pytest.raises(SourceError, match="marks no name as male"):
+        read("Anna\nBo", gender="male")
 
 
 @pytest.mark.parametrize("column", ["Surname", 0, 3])

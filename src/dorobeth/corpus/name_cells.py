@@ -71,9 +71,7 @@ def named_rows(table: Table, at: int) -> tuple[Table, list[str]]:
     ]
     gone = {row for rows in dropped.values() for row in rows}
     keep = [row not in gone for row in range(len(names))]
-    rows, lines = list(compress(table.rows, keep)), list(compress(table.lines, keep))
-    kept = replace(table, rows=rows, lines=lines, skipped=table.skipped + notes)
-    return kept, list(compress(names, keep))
+    return replace(table.where(keep), skipped=table.skipped + notes), list(compress(names, keep))
 
 
 def _dividers(names: list[str]) -> list[int]:

@@ -19,6 +19,7 @@ from dorobeth.corpus.headers import (
     unwrapped,
 )
 from dorobeth.corpus.name_cells import named_rows, refuse_prose
+from dorobeth.corpus.people import GENDERS, of_gender, with_full_names
 from dorobeth.corpus.tables import NUMBER, SAMPLE, Table, read_tables
 from dorobeth.errors import SourceError
 from dorobeth.notes import note
@@ -40,6 +41,7 @@ def read_name_list(
     *,
     column: Column | None = None,
     weight_column: Column | None = None,
+    gender: str | None = None,
     encoding: str | None = None,
 ) -> NameList:
     """The names in a file. Raises SourceError rather than guess between two readings."""
@@ -55,6 +57,8 @@ def read_name_list(
             f'{document.name} holds several lists, such as "{chosen[0].part}" and '
             f'"{chosen[1].part}"; head those to learn with "Name", or take all with --column.'
         )
+    if gender in GENDERS:
+        chosen = [of_gender(table, gender) for table in chosen]
     lists = [_read(table, column, weight_column) for table in chosen]
     unused = [
         Skipped(document.name, "sheet or key without the names", len(table.rows), table.part)
@@ -105,7 +109,10 @@ def _has(table: Table, asked: set[str]) -> bool:
 
 
 def _read(table: Table, column: Column | None, weight_column: Column | None) -> NameList:
-    at = _name_column(table) if column is None else _find(table, column, "--column")
+    if column is None:
+        table, at = with_full_names(table) or (table, _name_column(table))
+    else:
+        at = _find(table, column, "--column")
     table, names = named_rows(table, at)
     refuse_prose(table, names)
     weights = frequencies = None

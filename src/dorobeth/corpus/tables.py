@@ -4,16 +4,18 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress, count, islice
 
 from dorobeth.corpus.delimited import SEPARATORS, aligned, delimited, is_aligned, separator_of
 from dorobeth.corpus.files import Document, Skipped, decode
 from dorobeth.corpus.json_tables import json_tables
+from dorobeth.corpus.memory import check_room
 from dorobeth.errors import SourceError
 
 Row = tuple[str, ...]
 
+A_BYTE = 40  # bytes of memory that each byte of a table comes to
 SAMPLE = 100  # rows that are enough to tell a layout by
 NUMBER = re.compile(r"[-+−]?[.,]?\d(?:[ ,.'’\xa0\u202f]?\d)*(?:[eE][-+]?\d+)?\s?%?")
 
@@ -43,6 +45,10 @@ class Table:
 
     def column(self, index: int) -> list[str]:
         return [row[index] if index < len(row) else "" for row in self.rows]
+
+    def where(self, keep: Sequence[bool]) -> "Table":
+        rows, lines = list(compress(self.rows, keep)), list(compress(self.lines, keep))
+        return replace(self, rows=rows, lines=lines)
 
     def numbers(self, index: int) -> list[float]:
         """A column of finite numbers, whose cells together settle the decimal mark.
@@ -90,6 +96,7 @@ def _mark_shown(number: str) -> str:
 
 def read_tables(document: Document, encoding: str | None = None) -> list[Table]:
     """The tables that have rows: one for text, one a sheet, one for each list in JSON."""
+    check_room(document.name, A_BYTE * len(document.data))
     tables: Iterable[Table]
     if document.data.startswith(WORKBOOK_SIGNATURES):
         tables = _sheets(document)

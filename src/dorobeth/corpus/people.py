@@ -1,0 +1,61 @@
+"""Tables of people, with columns for the first name, the surname and the gender."""
+
+from dataclasses import replace
+from itertools import cycle
+
+from dorobeth.corpus.headers import columns_of, headed_as, one_of
+from dorobeth.corpus.tables import Table
+from dorobeth.errors import SourceError
+
+FIRST_HEADER = one_of(
+    r"(?:first|given|fore)[ _-]?(?:names?)?|vornamen?|pr[ée]noms?|nombres?|nome|voornaam"
+    r"|f[oö]rna[vm]n|imię|имя"
+)
+LAST_HEADER = one_of(
+    r"(?:last|family|sur)[ _-]?(?:names?)?|(?:nach|familien)namen?|noms?|nom de famille|apellidos?"
+    r"|(?:cog|sobre)nome|achternaam|e[ft]terna[vm]n|nazwisko|фамилия"
+)
+GENDER_HEADER = one_of(r"gender|sexe?|sexo|geschlecht|пол")
+GENDERS = {
+    "female": r"[fwж]|female|woman|girl|feminine|weiblich",
+    "male": r"[mм]|male|man|boy|masculine|männlich",
+}
+
+
+def of_gender(table: Table, gender: str) -> Table:
+    """The rows that are marked as "female" or "male", or as unisex."""
+    marked = headed_as(GENDER_HEADER, table)
+    marked = marked or columns_of(one_of("|".join(GENDERS.values())), table.rows)
+    fits = one_of(f"{GENDERS[gender]}|u|unisex|both|any").fullmatch
+    keep = [bool(fits(cell)) for cell in table.column(min(marked))] if marked else []
+    if not any(keep):
+        raise SourceError(
+            f"{table.file} marks no name as {gender}; add a Gender column of F and M, "
+            "or drop --gender.",
+            option="gender",
+        )
+    return table.where(keep)
+
+
+def with_full_names(table: Table) -> tuple[Table, int] | None:
+    """The table with a column of full names added, if it has both parts, and its index.
+
+    A full name is split at its first space, so only one given name is kept. Where a cell is empty,
+    a name from the same column stands in, as when they are two lists of different lengths.
+    """
+    firsts, lasts = headed_as(FIRST_HEADER, table), headed_as(LAST_HEADER, table)
+    if len(firsts) != 1 or len(lasts) != 1:
+        return None
+    (first,), (last,) = firsts, lasts
+    table = table.where(list(map(any, zip(table.column(first), table.column(last), strict=True))))
+    given, family = (_filled(table.column(at)) for at in (first, last))
+    names = (f"{a.partition(' ')[0]} {b}" for a, b in zip(given, family, strict=True))
+    width = len(table.header)
+    rows = [(*(row + ("",) * width)[:width], n) for row, n in zip(table.rows, names, strict=True)]
+    header = (*table.header, f"{table.header[first]} + {table.header[last]}")
+    return replace(table, rows=rows, header=header), width
+
+
+def _filled(cells: list[str]) -> list[str]:
+    others = cycle([cell for cell in cells if cell] or [""])
+    return [cell or next(others) for cell in cells]
