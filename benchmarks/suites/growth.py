@@ -38,6 +38,14 @@ def jobs(text: str, folder: Path) -> dict[str, Callable[[int], Job]]:
             (place / f"{number}.txt").write_text(text[number * 500 :][:500], "utf-8")
         return lambda: Text.from_files(place).sample(1)
 
+    def table(scale: int) -> Job:
+        path = folder / f"{scale}.csv"
+        rows = (
+            f'1,"{line} 🙂"\n' for line in chat(text.replace('"', ""), scale * 20_000).split("\n")
+        )
+        path.write_text("id,text\n" + "".join(rows), "utf-8")
+        return lambda: Text.from_files(path).sample(1)
+
     def explaining(scale: int) -> Job:
         model = trained(scale)
         return partial(list, map(model.explain, model.sample(20, seed=1)))
@@ -56,6 +64,7 @@ def jobs(text: str, folder: Path) -> dict[str, Callable[[int], Job]]:
         "A million distinct words": reading(lambda scale: distinct_words(scale * 10**5)),
         "One word a million times": reading(lambda scale: "word " * scale * 10**5),
         "A million chat messages": reading(lambda scale: chat(text, scale * 10**5)),
+        "A CSV of 200,000 messages": table,
         "10,000 small files": files,
         "A list of a million names": names,
         "Order 8 on 10.8 MB": lambda scale: lambda: trained(scale, order=8).sample(10),

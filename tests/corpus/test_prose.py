@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 from hypothesis import given
@@ -6,9 +7,11 @@ from hypothesis import strategies as st
 from samples import book, sentences
 
 from dorobeth import SourceError, Text
+from dorobeth.corpus import gauging, memory
 from dorobeth.corpus.files import Document
 from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.prose import read_prose
+from dorobeth.corpus.scripts import put_spaces
 
 LICENCE = "Project Gutenberg's licence says that you may copy this.\n\n" * 3
 GERMAN = "Als der Wagen vor dem Haus hielt, stieg eine alte Frau aus und sah sich lange um. " * 30
@@ -73,6 +76,7 @@ def test_gutenbergs_wrapping_and_headings_are_skipped_and_reported():
             "See p. 55 of it.",
         ],
         ['"Why?" he asked.', '"Because.', 'That is all."', "She left..."],
+        ["1. The first item.", "2.) The second.", 'He wrote "so [...]" (Hale 55).'],
         ["Мать любит сына.", "Он любит читать книги."],
         ["- Кто там? - спросил он.", "- Это я."],
         ["« Qui est là ? » demanda-t-il.", "« C'est moi. »", "M. Dupont entra."],
@@ -85,6 +89,24 @@ def test_gutenbergs_wrapping_and_headings_are_skipped_and_reported():
 def test_sentences_end_where_a_reader_ends_them(due):
     unspaced = due[0].endswith("。")
     assert read("".join(due).replace(" ", "") if unspaced else " ".join(due)) == due
+
+
+@given(st.text("猫猫猫がががカー。」”’「a 한\n😀"))
+def test_japanese_is_cut_as_a_regular_expression_would_cut_it(text):
+    token = "(猫{1,4}|が{1,4}|[カー]+|「|[。」][。」”’]*)"
+    assert put_spaces(text, "ja") == " ".join(re.split(token, text))
+
+
+@pytest.mark.parametrize(
+    "dense", ["a\nb\n" * 50_000, " ".join(map(str, range(35_000)))], ids=["lines", "words"]
+)
+def test_memory_is_gauged_by_what_a_text_holds_and_not_by_its_size_alone(monkeypatch, dense):
+    monkeypatch.setattr(gauging, "A_THREAD", 0)
+    monkeypatch.setattr(memory, "ALWAYS_FITS", 0)
+    monkeypatch.setattr(memory, "available", lambda: 3_000_000)
+    assert read((book() * 20)[: len(dense)])
+    with pytest.raises(SourceError, match="too big"):
+        read(dense)
 
 
 def test_the_language_of_a_book_is_found_without_being_named():

@@ -41,13 +41,14 @@ class Corpus:
         """One after another, with each part's tokens renumbered if `token_ids` are given."""
         if len(parts) == 1 and token_ids is None:
             return parts[0]
-        tokens = [part.sequences.tokens for part in parts]
-        if token_ids is not None:
-            tokens = [ids.take(each) for ids, each in zip(token_ids, tokens, strict=True)]
-        shifts = offsets_of(np.array([len(each) for each in tokens])).tolist()
+        shifts = offsets_of(np.array([len(part.sequences.tokens) for part in parts])).tolist()
+        tokens = np.empty(shifts[-1], np.int32)
+        for at, part in enumerate(parts):
+            own = part.sequences.tokens
+            tokens[shifts[at] : shifts[at + 1]] = token_ids[at].take(own) if token_ids else own
         weights = [np.ones(len(p.sequences)) if p.weights is None else p.weights for p in parts]
         return cls(
-            Sequences.split(np.concatenate(tokens)),
+            Sequences.split(tokens),
             None if all(part.weights is None for part in parts) else np.concatenate(weights),
             np.concatenate(
                 [p.line_starts + shift for p, shift in zip(parts, shifts, strict=False)]

@@ -105,23 +105,29 @@ def _blocks_of(source: Source) -> Iterator[bytes]:
 @contextmanager
 def reading(source: Source) -> Iterator[None]:
     """Turn a failure to read into an error that names the source."""
-    shown = re.sub(r"://.*@", "://***@", str(source))[:200]  # a URL may hold a password
     try:
         yield
     except DorobethError:
         raise
-    except FileNotFoundError:
-        raise SourceError(f"{shown} does not exist; check the path.") from None
     except (OSError, EOFError, ValueError, zlib.error) as error:
+        shown = re.sub(r"://.*@", "://***@", str(source))[:200]  # a URL may hold a password
+        if isinstance(error, FileNotFoundError):
+            raise SourceError(f"{shown} does not exist; check the path.") from None
         cause = getattr(error, "strerror", None) or error
         raise SourceError(f"cannot read {shown}: {cause}.") from None
 
 
 def files_in(folder: Source) -> Iterator[Path]:
     """Every file below a folder that is not hidden, in the order of their paths."""
-    for path in sorted(Path(folder).rglob("*")):
-        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts):
-            yield path
+    with reading(folder):
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    for entry in entries:
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from files_in(entry.path)
+        elif entry.is_file():
+            yield Path(entry)
 
 
 class TextReader:

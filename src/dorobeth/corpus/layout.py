@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -45,14 +46,14 @@ class Page:
             traits.stops(lines.tokens[lasts]),
         )
 
-    @property
+    @cached_property
     def margin(self) -> int:
         return int(np.sort(self.width)[len(self.width) * 9 // 10])
 
-    @property
+    @cached_property
     def runs_on(self) -> Mask:
         """It comes straight after a line that does not end a sentence."""
-        return ~self.after_gap & ~np.roll(self.stops, 1)
+        return ~self.after_gap & ~np.append(True, self.stops[:-1])
 
     def layout(self, words_a_stop: float) -> Layout:
         runs_on, margin = self.runs_on, self.margin

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
 
 from dorobeth.chain.arrays import Ints, Mask, Offsets, offsets_of, sizes_of
+from dorobeth.chain.sequences import BOUNDARY
 from dorobeth.corpus.arrow import strings, to_numpy
 from dorobeth.corpus.scripts import put_spaces
 from dorobeth.corpus.vocabulary import Vocabulary
@@ -56,7 +59,7 @@ def tidy(text: str, unspaced: str | None) -> str:
             text = text.replace(space, " ")
     if not unspaced:
         return text
-    # `put_spaces` makes a string of each token, so it is given a little at a time.
+    # `put_spaces` takes many bytes a character, so it is given a little at a time.
     return "".join(put_spaces(each, unspaced) for each in re.findall(STRETCH, text))
 
 
@@ -65,16 +68,21 @@ def split_words(text: str, unspaced: str | None) -> list[str]:
     return tidy(text.replace("\u200b", ""), unspaced).split()
 
 
-def cut(block: str, unspaced: str | None) -> tuple[Vocabulary, Lines]:
-    """Lines with a vocabulary of their own. An empty line goes first, as the boundary's word."""
-    data = tidy(block, unspaced).encode(errors="replace")
-    breaks = np.flatnonzero(np.frombuffer(data, np.uint8)[:-1] == ord("\n")) + 1
-    lines = pc.ascii_trim_whitespace(strings(data, np.concatenate(([0, 0], breaks, [len(data)]))))
+def cut(texts: Iterable[str]) -> tuple[Vocabulary, list[Lines]]:
+    """The lines of each tidied text, with one vocabulary. Its first word is the boundary's."""
+    encoded = [b"", *(text.encode(errors="replace") for text in texts)]
+    data, firsts = b"\n".join([*encoded, b""]), offsets_of(np.array([len(e) + 1 for e in encoded]))
+    del encoded
+    starts = np.append([0], np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1)
+    lines = pc.ascii_trim_whitespace(strings(data, starts))
     width = to_numpy(pc.utf8_length(lines)).astype(np.int32)
     split = pc.ascii_split_whitespace(lines)
-    encoded = split.values.dictionary_encode()
-    tokens, offsets = to_numpy(encoded.indices), to_numpy(split.offsets)
-    blank = width == 0  # such a line splits into one empty word
-    words = sizes_of(offsets) - blank
-    tokens = np.delete(tokens, offsets[:-1][blank])
-    return Vocabulary(encoded.dictionary), Lines(tokens, words[1:], width[1:])
+    numbered = split.values.dictionary_encode()
+    tokens = to_numpy(numbered.indices)
+    tokens = tokens[tokens != BOUNDARY]  # a blank line splits into one empty word
+    words = sizes_of(to_numpy(split.offsets)) - (width == 0)
+    offsets = offsets_of(words)
+    return Vocabulary(numbered.dictionary), [
+        Lines(tokens[offsets[first] : offsets[end]], words[first:end], width[first:end])
+        for first, end in pairwise(starts.searchsorted(firsts[1:]).tolist())
+    ]

@@ -8,15 +8,16 @@ from operator import attrgetter, or_
 
 import numpy as np
 
-from dorobeth.chain.arrays import Ints, Mask, runs_of
+from dorobeth.chain.arrays import Ints, Mask
 from dorobeth.chain.parallel import in_parallel
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 from dorobeth.corpus.corpus import Corpus, FileReport, Reading
 from dorobeth.corpus.files import Document, Skipped
+from dorobeth.corpus.gauging import check_batches, check_whole, within_memory
 from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.layout import MESSAGES, Layout, Page, headings
-from dorobeth.corpus.lines import Lines, cut
-from dorobeth.corpus.memory import GROWTH, check_room, release
+from dorobeth.corpus.lines import Lines, cut, tidy
+from dorobeth.corpus.memory import release
 from dorobeth.corpus.punctuation import Traits
 from dorobeth.corpus.sections import LEFT_OUT, Section, sections_of
 from dorobeth.corpus.sentences import sentence_ends
@@ -46,16 +47,27 @@ def read_prose(
     column: str | None = None,
 ) -> Reading:
     """Read documents together. What `given` leaves unset is worked out for each of them."""
-    batches = batches_of(_within_memory(documents), given, encoding, column)
-    words, parts, findings = zip(*in_parallel(read_batch, batches), strict=True)
+    sizes = list[tuple[int, int]]()
+
+    def read(batch: Sequence[Section]) -> tuple[Vocabulary, Corpus, list[Finding]]:
+        words, corpus, findings = read_batch(batch)
+        sizes.append((len(corpus.sequences.tokens), len(words)))
+        check_batches(sizes[:])
+        return words, corpus, findings
+
+    batches = batches_of(within_memory(documents), given, encoding, column)
+    words, parts, findings = zip(*in_parallel(read, batches), strict=True)
     habits, files = summed(each for batch in findings for each in batch)
     if len(parts) == 1:
         return Reading(words[0], parts[0], habits, files)
+    if large := len(parts) > 8:
+        release()
     vocabulary, token_ids = Vocabulary.union(words)
     corpus = Corpus.joined(parts, token_ids)
     del words, parts, token_ids
-    if len(vocabulary) > 100_000:
+    if large or len(vocabulary) > 100_000:
         release()
+    check_whole(len(corpus.sequences.tokens), len(vocabulary))
     return Reading(vocabulary, corpus, habits, files)
 
 
@@ -83,14 +95,7 @@ def batches_of(
 
 def read_batch(sections: Sequence[Section]) -> tuple[Vocabulary, Corpus, list[Finding]]:
     """Sections as sentences, with their words numbered in the order in which they appear."""
-    words, texts = zip(*(cut(each.text, each.habits.unspaced) for each in sections), strict=True)
-    vocabulary = words[0]
-    if len(sections) > 1:
-        vocabulary, token_ids = Vocabulary.union(words)
-        texts = tuple(
-            replace(lines, tokens=ids.take(lines.tokens))
-            for lines, ids in zip(texts, token_ids, strict=True)
-        )
+    vocabulary, texts = cut(tidy(each.text, each.habits.unspaced) for each in sections)
     traits = Traits(vocabulary)
     if any(each.layout != MESSAGES for each in sections):
         traits.stops(np.arange(len(vocabulary)))  # every word is asked about, so judge them at once
@@ -134,21 +139,9 @@ def _report(findings: Sequence[Finding]) -> tuple[Habits, FileReport]:
     )
 
 
-def _within_memory(documents: Iterable[Document]) -> Iterator[Document]:
-    total = asked_at = 0
-    for document in documents:
-        size = document.size or len(document.data)
-        total += size
-        if total > 1.1 * asked_at:
-            what = document.name if size == total else "this source"
-            check_room(what, GROWTH * total, taken=total)
-            asked_at = total
-        yield document
-
-
 def _sampled_layout(section: Section) -> Layout | None:
     """As the end of a section shows it, which is well past any front matter."""
-    vocabulary, lines = cut(section.text.rstrip()[-SAMPLE:], section.habits.unspaced)
+    vocabulary, [lines] = cut([tidy(section.text.rstrip()[-SAMPLE:], section.habits.unspaced)])
     traits = Traits(vocabulary)
     return _layout(lines, Page.of(lines, traits), traits) if len(lines.tokens) else None
 
@@ -175,9 +168,8 @@ def _sentences(section: Section, lines: Lines, traits: Traits) -> tuple[Corpus, 
             skipped = _skipped_headings(section.name, lines, dropped, traits)
             section = replace(section, skipped=(*section.skipped, skipped))
             lines, begins = lines.without(dropped), begins[~dropped]
-        inner = sentence_ends(lines.tokens, traits, section.habits.languages)
-        ends = np.sort(np.concatenate((inner, lines.offsets[1:][np.roll(begins, -1)] - 1)))
-        ends = ends[runs_of(ends)[:-1]]
+        paragraph_ends = lines.offsets[1:][np.append(begins[1:], True)] - 1
+        ends = sentence_ends(lines.tokens, paragraph_ends, traits, section.habits.languages)
 
     offsets = np.append([0], ends + 2 + np.arange(len(ends)))
     sequences = Sequences(np.insert(lines.tokens, ends + 1, BOUNDARY), offsets)

@@ -32,6 +32,8 @@ class Traits:
         self.wordless = trait(partial(_only, characters=PUNCTUATION))  # —
         self.closes = pattern(r"^[»”)\]]+[.,;]?$")  # a French », set apart
         self.quotes_on = pattern("[」』]$")  # 。」, often before と
+        self.omits = pattern(r"[\[(](\.\.\.|…)[\])]\W*$")  # [...]
+        self.numbers_item = pattern(r"^\(?(\d{1,3}(\.\d+)*|[IVX]+)\.\)?$")  # 2.
         self.may_abbreviate = pattern(r"^[(\"“‘]*(.{1,4}|[^a-z].{1,6})\.$|[.-].{1,3}\.$")  # Mr.
 
     def formal(self, sentences: Sequences) -> bool:

@@ -9,14 +9,24 @@ from functools import lru_cache
 import numpy as np
 import sentencex
 
-from dorobeth.chain.arrays import Ints
+from dorobeth.chain.arrays import Ints, runs_of
 from dorobeth.corpus.punctuation import Traits
 from dorobeth.corpus.vocabulary import PUNCTUATION
 
 
-def sentence_ends(tokens: Ints, traits: Traits, languages: tuple[str, ...]) -> Ints:
-    """The places of the last words of sentences."""
+def sentence_ends(
+    tokens: Ints, paragraph_ends: Ints, traits: Traits, languages: tuple[str, ...]
+) -> Ints:
+    """The places of the last words of sentences. An item's number alone makes no sentence."""
+    ends = np.sort(np.concatenate((_stops_that_end(tokens, traits, languages), paragraph_ends)))
+    ends = ends[runs_of(ends)[:-1]]
+    lone = ends[np.diff(ends, prepend=-1) == 1]
+    if len(lone) and (numbers := traits.numbers_item(tokens[lone])).any():
+        ends = np.delete(ends, ends.searchsorted(np.setdiff1d(lone[numbers], paragraph_ends)))
+    return ends
 
+
+def _stops_that_end(tokens: Ints, traits: Traits, languages: tuple[str, ...]) -> Ints:
     def word(places: Ints) -> Ints:
         return tokens.take(places, mode="clip")
 
@@ -25,6 +35,7 @@ def sentence_ends(tokens: Ints, traits: Traits, languages: tuple[str, ...]) -> I
     wordless = traits.wordless(word(lasts + 1))
     lower = traits.lower(word(lasts + 1 + wordless))
     ends = ~(wordless & traits.stops(word(lasts + 1))) & ~traits.quotes_on(word(stops))
+    ends &= ~traits.omits(word(stops))
     if 2 * lower.sum() <= len(lower) or not traits.lower(tokens[:1]).all():  # capitals are in use
         ends &= ~lower
 
