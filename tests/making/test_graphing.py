@@ -90,13 +90,13 @@ def test_too_much_or_a_muddle_is_refused():
         names.graph(dept=2)
 
 
-def test_an_unknown_start_is_noted(caplog):
-    Text.from_lines(LINES).graph("we zebra")
-    assert 'nothing follows "zebra"' in caplog.text
+def test_an_unknown_start_is_refused():
+    with pytest.raises(ImpossibleError, match='nothing follows "zebra"'):
+        Text.from_lines(LINES).graph("we zebra")
 
 
 def test_the_command_writes_data(run, tmp_path):
-    run("graph", "-", "--from", "zebra", "-o", "g.json", stdin="\n".join(LINES))
+    run("graph", "-", "--from", "we", "-o", "g.json", stdin="\n".join(LINES))
     root = json.loads((tmp_path / "g.json").read_text())["nodes"][0]
-    assert root == {"id": 0, "kind": "start", "label": "zebra", "context": []}
+    assert root == {"id": 0, "kind": "start", "label": "we", "context": ["<s>", "we"]}
     assert ".svg, .dot" in run("graph", "-o", "g.png", status=2).stderr

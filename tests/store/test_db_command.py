@@ -86,9 +86,13 @@ def test_a_tilde_is_the_home_folder(run, monkeypatch, tmp_path):
     assert "default" in run("db", "list", "bot.db").stdout
 
 
-def test_copying_a_database_warns_that_labels_stay_behind(run):
+def test_a_copied_database_keeps_its_labels_and_can_forget_by_them(run, url):
     run("db", "learn", "sqlite:///a.db", "-", "--label", "ann", stdin="we love tea")
-    assert "labels are not copied" in run("db", "learn", "sqlite:///b.db", "a.db").stderr
+    run("db", "learn", "sqlite:///a.db", "-", "--label", "bob", stdin="we love cake")
+    run("db", "learn", url, "a.db")
+    assert run("db", "list", url).stdout == run("db", "list", "a.db").stdout
+    run("db", "forget", url, "--label", "ann")
+    assert run("text", url, "--allow-copies").stdout == "we love cake\n"
 
 
 def test_mistakes_are_explained_and_make_no_file(run):

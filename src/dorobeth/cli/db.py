@@ -9,7 +9,6 @@ from dorobeth.cli.options import flags, format_flag, picked
 from dorobeth.cli.output import print_csv, print_json, print_table
 from dorobeth.errors import ImpossibleError
 from dorobeth.formats.database_paths import target_url
-from dorobeth.formats.sniffing import database_url
 from dorobeth.making.options import Shaping
 from dorobeth.notes import note
 from dorobeth.store.intake import HowToRead
@@ -54,8 +53,6 @@ def learn(url: str, sources: tuple[str, ...], label: tuple[str, ...], **given: A
         ids = store.learn_files(*sources, label=label or None, **picked(HowToRead, given))
     which = f"document {ids[0]}" if len(ids) == 1 else _documents(len(ids))
     note(f'model "{store.model}" learned {which}.')
-    if any(map(database_url, sources)):
-        note("a database's labels are not copied with its text, so you cannot forget by them.")
 
 
 @command.command()

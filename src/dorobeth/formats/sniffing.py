@@ -34,6 +34,9 @@ Models: TypeAlias = dict[str, Model]  # by role; a lone model's is ""
 class Stored(Models):
     """A model that was read from a database, whose lines can also serve as a list of names."""
 
+    def __init__(self, model: Model, url: str) -> None:
+        self[""], self.url = model, url
+
     def documents(self) -> Iterator[Document]:
         model = self[""]
         assert model.corpus
@@ -53,7 +56,7 @@ def open_source(
     if url := database_url(source):
         from dorobeth.formats.stored.reading import load as load_stored
 
-        return Stored({"": load_stored(url, model, label)})
+        return Stored(load_stored(url, model, label), url)
     source = BUILTIN_FILE if source == BUILTIN_TEXT else source
     with reading(source):
         if source != "-" and Path(source).is_dir():

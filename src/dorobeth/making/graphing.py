@@ -10,7 +10,6 @@ from dorobeth.errors import ImpossibleError, OptionError
 from dorobeth.formats.diagram import Arrow, Diagram, Node, NodeKind
 from dorobeth.making.insight import END, START, View
 from dorobeth.making.options import TEMPERATURE, Option, flag
-from dorobeth.notes import note
 
 DEPTH, BRANCHES = 3, 3
 SMALL = 60  # arrows in a chain that is drawn whole unasked
@@ -72,7 +71,10 @@ class Sketch:
         state = self.view.state_after(at.tokens, start)
         root = self._node("start", self._label(at.words, start), state)
         if at.tokens and not self.view.context(state) and self.view.counts.order:
-            note(f'nothing follows "{at.words[-1][:80]}" in the source; the tree has no context.')
+            raise ImpossibleError(
+                f'nothing follows "{at.words[-1][:80]}" in the source. Try another --from.',
+                option="start",
+            )
         forks = [(root, state, at.words)]
         for source, state, words in forks:
             steps, rest = self._steps(state, branches)

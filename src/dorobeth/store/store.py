@@ -7,7 +7,6 @@ from typing import Any, Self, Unpack
 
 from sqlalchemy import ColumnElement, func, null, select, true
 
-from dorobeth.corpus.corpus import Reading
 from dorobeth.corpus.files import Source
 from dorobeth.errors import ImpossibleError, OptionError, SourceError
 from dorobeth.formats.stored.connection import Database, Labels, checked_labels
@@ -16,7 +15,7 @@ from dorobeth.making.insight import Explanation
 from dorobeth.making.options import Option, Shaping, checked
 from dorobeth.notes import note
 from dorobeth.store import writing
-from dorobeth.store.intake import HowToRead, read_files, read_text
+from dorobeth.store.intake import HowToRead, Lesson, read_files, read_text
 from dorobeth.store.live import LiveText
 from dorobeth.store.repeats import repeats
 from dorobeth.text.options import TextOptions
@@ -70,8 +69,8 @@ class Store:
         self, text: str | Iterable[str], label: Labels = None, **how: Unpack[HowToRead]
     ) -> int | None:
         """Store a message or any other text as one document. Returns its id, or None if blank."""
-        tags, read = self._labels(label), read_text(text, how)
-        return self._add(read, tags)[0] if read else None
+        tags, lesson = self._labels(label), read_text(text, how)
+        return self._add([lesson], tags)[0] if lesson else None
 
     def learn_files(
         self, *sources: Source | Sequence[Source], label: Labels = None, **how: Unpack[HowToRead]
@@ -145,11 +144,12 @@ class Store:
     def _text(self, tags: tuple[str, ...]) -> LiveText:
         return LiveText(self._database, tags, partial(self.learn, label=tags))
 
-    def _add(self, read: Reading, tags: Sequence[str]) -> list[int]:
+    def _add(self, lessons: Sequence[Lesson], tags: Sequence[str]) -> list[int]:
         with self._database.transaction(writing=True) as connection:
             model = writing.locked_or_new(connection, self.model, self._order)
-            ids = writing.add(connection, model, read, tags)
-            again = repeats(connection, model.id, ids, tags) if read.files[0].name else []
+            ids = [n for each in lessons for n in writing.add(connection, model, each, tags)]
+            has_files = any(row["name"] for each in lessons for row in each.documents)
+            again = repeats(connection, model.id, ids, tags) if has_files else []
         if again:
             number, name = again[0]
             others = f", as had {len(again) - 1:,} more of these files" * (len(again) > 1)

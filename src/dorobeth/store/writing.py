@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from dorobeth.corpus.corpus import Reading
 from dorobeth.errors import OptionError
 from dorobeth.formats.stored.reading import MODEL, Edition
 from dorobeth.formats.stored.schema import (
@@ -17,6 +16,7 @@ from dorobeth.formats.stored.schema import (
     schema,
     sentences,
 )
+from dorobeth.store.intake import Lesson
 from dorobeth.store.rows import STATEMENT, add_counts, insert_columns
 from dorobeth.text.text import DEFAULT_ORDER
 
@@ -45,31 +45,19 @@ def locked_or_new(connection: Connection, name: str, order: int | None) -> Editi
     return model
 
 
-def add(connection: Connection, model: Edition, read: Reading, tags: Sequence[str]) -> list[int]:
-    """Store each file that has text as a document. Returns their ids."""
-    corpus, habits = read.corpus, read.habits
-    texts = [each.replace("\0", NUL) for each in read.lexicon.spell(corpus.sequences)]
-    starts = corpus.line_starts.searchsorted(corpus.sequences.starts, "right") - 1
-    shared = {
-        "model_id": model.id,
-        "by_line": habits.lines,
-        "formal": habits.formal,
-        "unspaced": habits.unspaced or "",
-        "languages": " ".join(habits.languages),
-    }
+def add(connection: Connection, model: Edition, lesson: Lesson, tags: Sequence[str]) -> list[int]:
+    """Returns the ids of the new documents."""
     ids: list[int] = []
-    owners: list[int] = []
-    numbers: list[int] = []
-    for file in (file for file in read.files if file.sequences):
-        name = file.name.encode(errors="replace").decode()
-        own = {"name": name, "read_as": file.read_as}
-        sizes = {"sentences": file.sequences, "words": file.tokens}
-        ids += connection.execute(NEW_DOCUMENT, shared | own | sizes).inserted_primary_key or ()
-        owners += ids[-1:] * file.sequences
-        numbers += range(1, file.sequences + 1)
-    insert_columns(connection, labels, ([*tags] * len(ids), [n for n in ids for _ in tags]))
-    lines = corpus.line_numbers[starts].tolist()
-    insert_columns(connection, sentences, (owners, numbers, lines, texts))
+    for row in lesson.documents:
+        made = connection.execute(NEW_DOCUMENT, {**row, "model_id": model.id})
+        ids += made.inserted_primary_key or ()
+    pairs = [(tag, n) for n, own in zip(ids, lesson.labels, strict=True) for tag in {*own, *tags}]
+    insert_columns(connection, labels, ([tag for tag, _ in pairs], [n for _, n in pairs]))
+    sizes = [row["sentences"] for row in lesson.documents]
+    owners = [n for n, size in zip(ids, sizes, strict=True) for _ in range(size)]
+    numbers = [at for size in sizes for at in range(1, size + 1)]
+    texts = [each.replace("\0", NUL) for each in lesson.texts]
+    insert_columns(connection, sentences, (owners, numbers, [*lesson.lines], texts))
     add_counts(connection, model, texts, 1)
     return ids
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
 from operator import itemgetter
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
-from sqlalchemy import ColumnElement, Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from dorobeth.chain.parallel import in_parallel
 from dorobeth.chain.sequences import Sequences
@@ -89,13 +90,9 @@ class Census:
 
 def load(url: str, model: str | None, label: Labels) -> Model:
     """The model as it is now."""
-    database = Database(url, model, label)
-    try:
-        with database.transaction() as connection:
-            edition = edition_of(connection, database)
-            excerpt = read_all(connection, database, edition, database.labels)
-    finally:
-        database.close()
+    with closing(Database(url, model, label)) as database, database.transaction() as connection:
+        edition = edition_of(connection, database)
+        excerpt = read_all(connection, database, edition, database.labels)
     return trained(excerpt, edition.order)
 
 
@@ -107,16 +104,6 @@ def edition_of(connection: Connection, database: Database) -> Edition:
     raise ImpossibleError(
         f'{database.name} has learned nothing as model "{database.model}". {way_out}'
     )
-
-
-def belonging(labelled: bool) -> ColumnElement[bool]:
-    """The documents of `model` that come `after` an id and, if labelled, have one of `labels`."""
-    after = bindparam("after", type_=documents.c.id.type)
-    own = (documents.c.model_id == bindparam("model")) & (documents.c.id > after)
-    tagged = select(labels.c.document_id).where(
-        labels.c.label.in_(bindparam("labels", expanding=True)), labels.c.document_id > after
-    )
-    return own & documents.c.id.in_(tagged) if labelled else own
 
 
 def read_all(
@@ -171,11 +158,19 @@ def trained(excerpt: Excerpt, order: int) -> Model:
 
 @cache
 def _queries(labelled: bool) -> tuple[Any, Any]:
-    heads = select(documents).where(belonging(labelled)).order_by(documents.c.id)
+    """For the documents of `model` that come `after` an id and, if labelled, have some `labels`."""
+    after = bindparam("after", type_=documents.c.id.type)
+    own = (documents.c.model_id == bindparam("model")) & (documents.c.id > after)
+    if labelled:
+        tagged = labels.c.label.in_(bindparam("labels", expanding=True))
+        own &= documents.c.id.in_(
+            select(labels.c.document_id).where(tagged, labels.c.document_id > after)
+        )
+    heads = select(documents).where(own).order_by(documents.c.id)
     bodies = (
         select(sentences.c.line, sentences.c.text)
         .join_from(documents, sentences, documents.c.id == sentences.c.document_id)
-        .where(belonging(labelled))
+        .where(own)
         .order_by(documents.c.id, sentences.c.number)
     )
     return heads, bodies
