@@ -38,7 +38,12 @@ def workbook(rows):
 
 
 def tweet(text):
-    return {"tweet": {"full_text": text.replace("&", "&amp;"), "tags": [{"text": "tea"}]}}
+    return {
+        "tweet": {
+            "full_text": text.replace("&", "&amp;"),
+            "entities": {"hashtags": [{"text": "tea"}]},
+        }
+    }
 
 
 def telegram(text):
@@ -58,6 +63,7 @@ EXPORTS = {
     "sheet.xlsx": workbook(HEADED),
     "list.json": json.dumps(SAID),
     "result.json": json.dumps({"name": "Our chat", "messages": [*map(telegram, SAID)]}),
+    "reply.json": json.dumps({"message": SAID[0], "replies": [{"message": s} for s in SAID[1:]]}),
     "tweets.js": "window.YTD.tweets.part0 = " + json.dumps([*map(tweet, SAID)], indent=1),
     "posts.jsonl": "\n".join(json.dumps({"id": 1, "body": each}) for each in SAID),
     "standard input": "\n".join(json.dumps({"body": each}) for each in SAID),
@@ -123,7 +129,7 @@ def test_two_columns_of_text_need_a_choice():
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.csv", "Name,Count\nAnna,3\nBob,2", "holds no sentences"),
+        ("a.csv", "Name,Count\nAnn Lee,3\nBob,2", "holds no sentences"),
         ("a.jsonl", '{"text": "a b"}\n{"text": ', "line 2: this is not valid JSON"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.srt", "no times here", "no readable subtitles"),

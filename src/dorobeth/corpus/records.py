@@ -20,6 +20,8 @@ TEXT_HEADER = re.compile(
     re.IGNORECASE,
 )
 WORD_GAP = re.compile(r"[^\W\d][,.]? [^\W\d]|[ぁ-鿿]{2}")  # but none in a date, an id or a link
+# Keys under which Twitter, Telegram and Discord repeat a message's parts, or another's message.
+ECHOES = {"entities", "text_entities", "retweeted_status", "quoted_status", "referenced_message"}
 LONGEST_MESSAGE = 300  # characters; a column of usually longer cells holds articles
 
 
@@ -29,22 +31,24 @@ def text_column(
     """The column's name, its cells with line ends, and whether each is one message."""
     records = _records(document, kind, encoding, column)
     opening = list(islice(records, SAMPLE))
-    key = _choose(document.name, list(islice(_strings(opening), 100 * SAMPLE)), column)
-    lengths = [len(text) for _, text in islice(_strings(opening, key), SAMPLE) if text]
+    cells = list(islice(_strings(opening), 100 * SAMPLE))
+    key = _choose(document.name, cells, column)
+    lengths = [len(text) for k, text in cells if k == key and text]
     messages = lines or median_high(lengths or [0]) <= LONGEST_MESSAGE
-    texts = (
-        html_text(text) if text.startswith(("<p>", "<p ", "<!-- wp:")) else html.unescape(text)
-        for record in chain(opening, records)
-        for _, text in _strings(record, key)
-    )
-    cells = (text.replace("\r", " ") for text in texts)
-    ended = (text.replace("\n", " ") + "\n" if messages else text + "\n\n" for text in cells)
-    return key, ended, messages
+    texts = (text for each in chain(opening, records) for k, text in _strings(each) if k == key)
+    return key, (_ended(text, messages) for text in texts), messages
+
+
+def _ended(cell: str, message: bool) -> str:
+    """Web services write & as &amp;, or whole posts as HTML."""
+    is_html = cell.startswith(("<p>", "<p ", "<!-- wp:"))
+    text = html_text(cell) if is_html else re.sub(r"&#?\w+;", lambda e: html.unescape(e[0]), cell)
+    return text.replace("\n", " ") + "\n" if message else text + "\n\n"
 
 
 def _choose(file: str, cells: list[tuple[str, str]], column: str | None) -> str:
     """The column asked for, or one with a name like "text", or one with nearly all the words."""
-    words = Counter[str]()
+    words, sizes = Counter[str](), Counter(key for key, _ in cells)
     for key, text in cells:
         words[key] += len(WORD_GAP.findall(text[:2000]))
     keys = [key for key, _ in words.most_common()]
@@ -53,37 +57,32 @@ def _choose(file: str, cells: list[tuple[str, str]], column: str | None) -> str:
         cause = f'has no column "{column}"'
     else:
         found = [k for k in keys if TEXT_HEADER.fullmatch(k) and 10 * words[k] >= words[keys[0]]]
-        found += [key for key in keys if words[key] > 0.8 * words.total()]
-        cause, keys = "has text in several columns", [key for key in keys if words[key]]
+        keys = [key for key in keys if words[key] > (sizes[key] if keys[1:] else 0)]
+        found += [key for key in keys if words[key] > 0.8 * sum(map(words.__getitem__, keys))]
+        cause = "has text in several columns"
     if found:
         return found[0]
     if not keys:
-        raise SourceError(f"{file} holds no sentences. For names, use `dorobeth names` or --names.")
+        way_out = "For names, use `dorobeth names` or --names." if cells else "It has no rows."
+        raise SourceError(f"{file} holds no sentences. {way_out}")
     choices = ", ".join(f'"{key[:40]}"' for key in keys[:8])
     raise SourceError(f"{file} {cause}; give --column one of these: {choices}.", option="column")
 
 
-def _strings(value: Any, only: str | None = None) -> Iterator[tuple[str, str]]:
-    """Each string with its key, or those under `only` one, whose record is not searched further."""
+def _strings(value: Any) -> Iterator[tuple[str, str]]:
+    """Each string in a record, at any depth, with its key."""
     stack = [("", value)]
     while stack:
         key, value = stack.pop()
         if isinstance(value, str):
-            if only in (None, key):
-                yield key, value
+            yield key, value
+        elif isinstance(value, dict) and key not in ECHOES:
+            stack += reversed(value.items())
+        elif isinstance(value, list) and key == "text" and dict in map(type, value):
+            # Telegram cuts a message at its links and styles: ["a ", {"text": "b"}]
+            yield key, "".join(str(p.get(key, "") if isinstance(p, dict) else p) for p in value)
         elif isinstance(value, list):
             stack += [(key, item) for item in reversed(value)]
-        elif isinstance(value, dict) and only is not None and only in value:
-            stack.append((only, _mended(value[only])))
-        elif isinstance(value, dict):
-            stack += reversed(value.items())
-
-
-def _mended(text: Any) -> Any:
-    """Telegram cuts a message at its links and styles: ["a ", {"text": "b"}] -> "a b"."""
-    if isinstance(text, list) and any(isinstance(each, dict) and "type" in each for each in text):
-        return "".join(str(p.get("text", "") if isinstance(p, dict) else p) for p in text)
-    return text
 
 
 def _records(
