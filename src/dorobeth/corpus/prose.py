@@ -44,7 +44,7 @@ def read_prose(
     documents: Iterable[Document],
     given: Habits,
     encoding: str | None = None,
-    column: str | None = None,
+    column: str | int | None = None,
 ) -> Reading:
     """Read documents together. What `given` leaves unset is worked out for each of them."""
     sizes = list[tuple[int, int]]()
@@ -72,7 +72,10 @@ def read_prose(
 
 
 def batches_of(
-    documents: Iterable[Document], given: Habits, encoding: str | None, column: str | None = None
+    documents: Iterable[Document],
+    given: Habits,
+    encoding: str | None,
+    column: str | int | None = None,
 ) -> Iterator[list[Section]]:
     """The sections in order, a large one alone and small ones together."""
     batch, size = [], 0

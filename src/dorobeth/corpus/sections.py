@@ -50,12 +50,12 @@ class Section:
 
 
 def sections_of(
-    document: Document, given: Habits, encoding: str | None, column: str | None = None
+    document: Document, given: Habits, encoding: str | None, column: str | int | None = None
 ) -> Iterator[Section]:
     """At least one. What `given` leaves unset is worked out from the first."""
     name = document.name
     try:
-        contents = contents_of(document, given.lines, encoding, column)
+        contents = contents_of(document, given.lines, encoding, str(column or "") or None)
     except SourceError as error:
         if not document.optional:
             raise
