@@ -120,6 +120,11 @@ def test_a_chat_log_is_one_message_a_line():
     assert read("\n".join([*chat[:2], "", *chat[2:]])) == chat
 
 
+def test_the_report_names_an_encoding_that_shows_only_late():
+    late = Document("file", ("It is so. " * 250_000 + "A café.").encode())
+    assert read_prose([late], Habits()).files[0].read_as.endswith("utf-8")
+
+
 def test_an_accent_after_a_megabyte_of_ascii_is_read_as_utf8():
     assert read("It is so. " * 110_000 + "A café.")[-1] == "A café."
 

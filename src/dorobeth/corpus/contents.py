@@ -1,7 +1,7 @@
 """Gets at the text in a document, whatever kind of file holds it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from dorobeth.corpus.files import STANDARD_INPUT, Document, TextReader
@@ -21,7 +21,7 @@ OPENINGS = {  # how to know a kind where the name does not tell
 @dataclass(frozen=True)
 class Contents:
     blocks: Iterable[str]  # the text, cut anywhere
-    origin: str  # for people: 'column "text"'
+    origin: Callable[[], str]  # for people: 'column "text"'. An encoding may show only late.
     messages: bool = False  # each line is known to be one
     language: str | None = None
 
@@ -40,14 +40,14 @@ def contents_of(
         from dorobeth.corpus.records import text_column
 
         column, texts, messages = text_column(document, kind, lines, encoding, column)
-        return Contents(texts, f'column "{column}"' if column else "a list", messages)
+        return Contents(texts, lambda: f'column "{column}"' if column else "a list", messages)
     reader = TextReader(document, encoding)
     if kind in MARKUP:
         from dorobeth.corpus.markup import READERS
 
         text = READERS[MARKUP[kind]](reader.read(), document.name)
-        return Contents([text], f"{reader.encoding} {MARKUP[kind]}")
-    return Contents(reader.blocks(), reader.encoding, language=reader.language)
+        return Contents([text], lambda: f"{reader.encoding} {MARKUP[kind]}")
+    return Contents(reader.blocks(), lambda: reader.encoding, language=reader.language)
 
 
 def _kind(document: Document, column: str | None) -> str:

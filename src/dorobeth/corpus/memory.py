@@ -8,7 +8,7 @@ from pathlib import Path
 from dorobeth.errors import SourceError
 
 ALWAYS_FITS = 150_000_000  # bytes; for less, the system is not asked
-GROWTH = 9  # bytes of memory, up to the first result, for each byte of a source
+GROWTH = 9  # bytes of memory, up to the first result, for each byte of ordinary prose
 # Per version of control groups: where they are mounted, and their names for limit, use and cache.
 GROUPS = {
     "": ("sys/fs/cgroup", ("memory.max", "memory.high"), "memory.current", "inactive_file"),

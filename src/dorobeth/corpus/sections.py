@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from dorobeth.corpus.contents import contents_of
 from dorobeth.corpus.files import Document, Skipped, guess_language
-from dorobeth.corpus.gutenberg import END, START, is_wrapped, unwrap
+from dorobeth.corpus.gutenberg import is_wrapped, unwrapped
 from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.layout import MESSAGES, Layout
 from dorobeth.corpus.logs import prefix_of
@@ -66,7 +66,7 @@ def sections_of(
         if number == 0:
             markers = list[str]() if not given.lines and is_wrapped(text[:20_000]) else None
             prefix = prefix_of(text[:5000])
-        text, skipped = (text, ()) if markers is None else _unwrapped(name, text, markers)
+        text, skipped = (text, ()) if markers is None else unwrapped(name, text, markers)
         if prefix:
             text, stamps = prefix.subn("", text)
             skipped = (Skipped(name, "times and speakers", stamps, ""),)
@@ -74,7 +74,8 @@ def sections_of(
             guess = None if markers is not None or prefix else contents.language
             habits = _habits(text, given, guess)
         layout = MESSAGES if prefix or contents.messages else None
-        yield Section(name, contents.origin, habits, text, line, not number, last, skipped, layout)
+        origin = contents.origin()
+        yield Section(name, origin, habits, text, line, not number, last, skipped, layout)
         line, blank = line + text.count("\n"), blank and not text.strip()
     if blank and not document.optional:
         raise SourceError(f"{name} is empty; there is nothing to learn from it.")
@@ -108,18 +109,3 @@ def _habits(text: str, given: Habits, guess: str | None) -> Habits:
         return replace(given, unspaced=unspaced)
     guess = unspaced or guess or guess_language(text[len(text) // 2 :][:4000])
     return replace(given, unspaced=unspaced, languages=languages_for(guess, len(text)))
-
-
-def _unwrapped(name: str, text: str, markers: list[str]) -> tuple[str, tuple[Skipped, ...]]:
-    """A section without Project Gutenberg's wrapping.
-
-    It is read after the `markers` still in force, the last book's start and end, and updates them.
-    """
-    carried, text = len(markers), "\n".join([*markers, text])
-    kept, wrapping = unwrap(text)
-    starts = list(re.finditer(START, text, re.MULTILINE | re.IGNORECASE))[-1:]
-    end = re.search(END, text[starts[0].end() if starts else 0 :], re.MULTILINE | re.IGNORECASE)
-    markers[:] = [found[0].replace("\n", " ") for found in (*starts, end) if found]
-    lines = [line for line in wrapping.splitlines() if line.strip()][carried:]
-    reason = "Project Gutenberg's header and licence"
-    return kept[carried:], (Skipped(name, reason, len(lines), lines[0]),) if lines else ()
