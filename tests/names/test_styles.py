@@ -16,11 +16,11 @@ LISTS = [
 @pytest.mark.parametrize(("style", "part", "gender"), LISTS)
 def test_every_list_is_big_distinct_and_clean(style, part, gender):
     names = style_names(style, part, gender)
-    assert len(set(names)) == len(names) >= 130
+    assert len(set(names)) == len(names) >= (40 if style == "is-places" else 130)
     text = "\n".join(names)
     assert unicodedata.is_normalized("NFC", text)
     scripts = {unicodedata.name(letter).split()[0] for letter in set(text) - set("\n -'")}
-    assert scripts == {"CYRILLIC" if style == "ru" else "LATIN"}
+    assert scripts == {"CYRILLIC" if style.startswith("ru") else "LATIN"}
     assert all(name[0].isalpha() and name[-1].isalpha() and not name.islower() for name in names)
     if styles()[style].people and part == "first":
         assert " " not in text

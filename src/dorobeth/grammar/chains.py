@@ -52,7 +52,7 @@ class Chains:
         for name, model in models.items():
             if not hasattr(model, "following"):
                 raise OptionError(f'bind "{name}" to a Names or a Text.', option="models")
-        self.models, self.style, self.limits = dict(models), find_style(style).name, limits
+        self.models, self.style, self.limits = dict(models), find_style(style), limits
         self.names = {*BUILT_IN, *models}
 
     def leaf(self, call: Call, place: Place, *, fresh: bool = False) -> Leaf:
@@ -92,7 +92,8 @@ class Chains:
         elif name in PARTS:
             choices = {each: declared(BuiltinChoice)[each] for each in ("style", "gender")}
             options = _options(arguments, declared(NameOptions) | choices)
-            style = options.pop("style", None) or ["england" if name == "place" else self.style]
+            usual = self.style.places if name == "place" else self.style.name
+            style = options.pop("style", None) or [usual]
             gender = options.pop("gender", "any")
             model = builtin_names(find_style(style[-1]).name, PARTS[name], gender)
         elif name == "title":

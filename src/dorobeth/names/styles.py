@@ -22,6 +22,12 @@ class Style:
     gendered_surnames: bool
     credit: str
 
+    @property
+    def places(self) -> str:
+        """The style of places that goes with this one."""
+        own = f"{self.name}-places" if self.name in _LANGUAGES else self.name
+        return own if own in _PLACES else "england"
+
 
 _LANGUAGES = {
     "da": "Danish",
@@ -46,7 +52,7 @@ _PLACES = {
     "japan": "Places in Japan, romanised",
     "us-places": "Places in the United States",
     "wales": "Places in Wales",
-}
+} | {f"{code}-places": f"{title} places" for code, title in _LANGUAGES.items()}
 
 
 def styles() -> dict[str, Style]:
