@@ -1,13 +1,14 @@
 """Counts the n-grams of token sequences, one length after another.
 
-Sorting the places where n-grams end by n-gram and by the token that comes next gives the n-grams
-one token longer. N-grams with different first tokens never meet, so the places are dealt by first
-token into cache-sized shards that threads work on apart.
+The n-grams that end at two neighbouring places make one that is a token longer, so sorting those
+pairs gives the next length. N-grams with different first tokens never meet, so the places are dealt
+by first token into cache-sized shards that threads work on apart.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,17 @@ from dorobeth.errors import SourceError
 
 SHARD = 1 << 17  # places
 MOST = 2**31 - 2  # places, and nodes: their numbers have 32 bits
+
+
+class Level(NamedTuple):
+    """The n-grams of one length."""
+
+    first: int  # node
+    token: Ints
+
+    @property
+    def stop(self) -> int:
+        return self.first + len(self.token)
 
 
 @dataclass(frozen=True)
@@ -91,16 +103,20 @@ def count_levels(tokens: Ints, order: int, weights: Floats | None) -> Iterator[l
     check_places(len(tokens))
     unigrams, node_at, shards = _unigrams(tokens, weights)
     yield [unigrams]
-    next_id = START + len(unigrams.token)
+    shorter = Level(START, unigrams.token)
     for length in range(2, order + 2):
-        extended = in_parallel(partial(_extend, tokens, weights, node_at, length <= order), shards)
-        ids = offsets_of(np.array([len(nodes.token) for nodes, _ in extended]), next_id)
-        check_size(next_id := int(ids[-1]), "distinct n-grams", "Try a lower --order")
+        more = length <= order
+        extended = in_parallel(partial(_extend, shorter, weights, node_at, more), shards)
+        level = [nodes for nodes, _ in extended]
+        ids = offsets_of(np.array([len(nodes.token) for nodes in level]), shorter.stop)
+        check_size(int(ids[-1]), "distinct n-grams", "Try a lower --order")
         shards = []
-        if length <= order:
+        if more:
             shards = in_parallel(partial(_record, node_at), zip(ids, extended, strict=False))
-        yield [nodes for nodes, _ in extended]
+            shorter = Level(shorter.stop, np.concatenate([nodes.token for nodes in level]))
         del extended
+        yield level
+        del level
 
 
 def check_places(places: int) -> None:
@@ -150,28 +166,29 @@ def _unigrams(tokens: Ints, weights: Floats | None) -> tuple[Nodes, Ints, list[S
 
 
 def _extend(
-    tokens: Ints, weights: Floats | None, node_at: Ints, more: bool, shard: Shard
+    shorter: Level, weights: Floats | None, node_at: Ints, more: bool, shard: Shard
 ) -> tuple[Nodes, Ints]:
     """The n-grams one token longer than the shard's and, if `more` follow, their places."""
-    places = np.concatenate(shard.places, dtype=np.int64)
-    keys = node_at.take(places, mode="wrap").astype(np.int64)
+    places, bits = np.concatenate(shard.places, dtype=np.intp), len(shorter.token).bit_length()
+    keys = node_at.take(places).astype(np.int64)
     keys -= shard.first
-    places += 1
-    following = tokens.take(places, mode="wrap")
-    bits = int(following.max(initial=0)).bit_length()
     keys <<= bits
-    keys |= following
-    places = sort_together(keys, places)
+    places += 1
+    places[places == len(node_at)] = 0
+    keys |= node_at.take(places) - shorter.first
+    if more or weights is not None:
+        places = places.take(sort_together(keys, np.arange(len(keys))))
+    else:
+        keys.sort()
     runs = runs_of(keys)
     keys = keys.take(runs[:-1])
+    suffix = keys & (1 << bits) - 1
     nodes = Nodes(
         children=np.bincount(keys >> bits, minlength=shard.size).astype(np.int32),
-        token=(keys & (1 << bits) - 1).astype(np.int32),
-        suffix=node_at.take(places.take(runs[:-1]), mode="wrap"),
+        token=shorter.token.take(suffix),
+        suffix=(suffix + shorter.first).astype(np.int32),
         seen=sizes_of(runs).astype(np.int32),
-        weight=np.empty(0)
-        if weights is None
-        else np.add.reduceat(weights.take(places, mode="wrap"), runs[:-1]),
+        weight=np.empty(0) if weights is None else np.add.reduceat(weights.take(places), runs[:-1]),
     )
     return nodes, places[: len(places) * more].astype(np.int32)
 
@@ -180,5 +197,5 @@ def _record(node_at: Ints, job: tuple[int, tuple[Nodes, Ints]]) -> Shard:
     """Note which n-gram ends at each place, and keep the places of those that can go on."""
     first, (nodes, places) = job
     ids = np.arange(first, first + len(nodes.token), dtype=np.int32)
-    node_at.put(places, ids.repeat(nodes.seen), mode="wrap")
+    node_at[places.astype(np.intp)] = ids.repeat(nodes.seen)
     return Shard(first, len(ids), [places.compress((nodes.token != BOUNDARY).repeat(nodes.seen))])

@@ -15,11 +15,13 @@ from dorobeth.chain.arrays import (
     offsets_of,
     owners,
     sizes_of,
+    spans_of,
 )
 from dorobeth.chain.hashing import MISSING, HashIndex
 
 ROOT = 0  # the empty n-gram
 START = 1  # the lone boundary: as a context, the start of a sequence
+SPAN = 1 << 17  # nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,17 @@ class Counts:
 
     def each_level(self) -> Iterator[slice]:
         return (slice(a, b) for a, b in pairwise(self.levels[1:].tolist()))
+
+    def spans(self, length: int) -> list[slice]:
+        """The contexts of one length, in parts whose children fit the cache."""
+        level = self.level(length)
+        spans = spans_of(self.first[level.start : level.stop + 1], SPAN)
+        return [slice(level.start + each.start, level.start + each.stop) for each in spans]
+
+    def below(self, contexts: slice) -> tuple[slice, Offsets]:
+        """The children of consecutive contexts, and which run of them each context has."""
+        first = self.first[contexts.start : contexts.stop + 1]
+        return slice(first[0], first[-1]), first - first[0]
 
     def ngram(self, node: int) -> list[int]:
         tokens: list[int] = []
@@ -140,6 +153,6 @@ class Counts:
     @cached_property
     def index(self) -> HashIndex:
         """Finds a node by its context and token."""
-        keys = self.parent.astype(np.int64) << 32 | self.token
-        keys[ROOT] = -1
+        keys = (np.arange(-1, self.contexts) << 32).repeat(np.diff(self.first, prepend=0))
+        keys |= self.token
         return HashIndex(keys)

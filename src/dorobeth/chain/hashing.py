@@ -5,6 +5,7 @@ import numpy as np
 from dorobeth.chain.arrays import Ints, Mask
 
 MISSING = -1
+CHUNK = 1 << 15  # keys
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -13,13 +14,17 @@ class HashIndex:
 
     def __init__(self, keys: Ints) -> None:
         self._keys, self._bits = keys, len(keys).bit_length() + 1
-        self._table = table = np.full(1 << self._bits, MISSING, np.int32)
-        waiting, slots = np.arange(len(keys), dtype=np.int32), _slots(keys, self._bits)
+        self._table = np.full(1 << self._bits, MISSING, np.int32)
+        for start in range(0, len(keys), CHUNK):
+            self._enter(start, _slots(keys[start : start + CHUNK], self._bits))
+
+    def _enter(self, start: int, slots: Ints) -> None:
+        table, waiting = self._table, np.arange(start, start + len(slots), dtype=np.int32)
         while len(waiting):
-            free = table.take(slots) == MISSING
-            table[slots.compress(free)] = waiting.compress(free)
-            lost = table.take(slots) != waiting
-            waiting, slots = waiting.compress(lost), (slots.compress(lost) + 1) % len(table)
+            held = table.take(slots)
+            table[slots] = np.where(held == MISSING, waiting, held)
+            lost = (table.take(slots) != waiting).nonzero()[0]
+            waiting, slots = waiting.take(lost), slots.take(lost) + 1 & len(table) - 1
 
     def find(self, keys: Ints) -> Ints:
         """The index of each key, or MISSING."""

@@ -6,11 +6,11 @@ Discounts come from unweighted counts; a weighted n-gram gives up the same fract
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from dorobeth.chain.arrays import Floats, Ints
+from dorobeth.chain.arrays import Floats, Ints, owners, sizes_of
 from dorobeth.chain.counts import ROOT, START, Counts
 from dorobeth.chain.hashing import MISSING
 from dorobeth.chain.parallel import in_parallel
@@ -22,7 +22,7 @@ FALLBACK_DISCOUNTS = np.array([0, 0.5, 1, 1.5])
 @dataclass(frozen=True, eq=False)
 class Smoothed:
     counts: Counts
-    adjusted: Floats  # per node: the count that Kneser-Ney goes by
+    adjusted: Ints | Floats  # per node: the count that Kneser-Ney goes by
     share: Floats  # per node: its discounted part of its context's probability
     backoff: Floats  # per context: the part left for the shorter context
 
@@ -36,9 +36,14 @@ class Smoothed:
         """Per node: the probability of its token after its context."""
         counts, probability = self.counts, self.share.copy()
         probability[ROOT] = 1 / counts.first[START]
-        for level in counts.each_level():
-            lower = probability.take(counts.suffix[level])
-            probability[level] += self.backoff.take(counts.parent[level]) * lower
+
+        def interpolate(contexts: slice) -> None:
+            nodes, runs = counts.below(contexts)
+            lower = probability.take(counts.suffix[nodes])
+            probability[nodes] += self.backoff[contexts].repeat(sizes_of(runs)) * lower
+
+        for length in range(counts.order + 1):
+            in_parallel(interpolate, counts.spans(length))
         return probability
 
     def log10_probabilities(self, sequences: Sequences) -> Floats:
@@ -74,24 +79,31 @@ class Smoothed:
 
 
 def smooth(counts: Counts) -> Smoothed:
-    seen = _adjusted(counts, counts.seen, 1)
-    weight = counts.weight
-    adjusted = seen if weight is None else _adjusted(counts, weight, weight / counts.seen)
-    tier = np.minimum(seen, 5).astype(np.int8)
-    given_up = np.zeros(len(counts))
-    for level in counts.each_level():
-        given_up[level] = discounts(tier[level]).take(tier[level], mode="clip")
-    if weight is not None:
-        given_up *= adjusted / seen
-    total = np.bincount(counts.parent[1:], adjusted[1:], counts.contexts)
-    spare = np.bincount(counts.parent[1:], given_up[1:], counts.contexts)
-    backoff = np.divide(spare, total, out=np.ones(counts.contexts), where=total > 0)
-    return Smoothed(counts, adjusted, (adjusted - given_up) / total.take(counts.parent), backoff)
+    seen = _adjusted(counts, counts.seen)
+    adjusted = seen if counts.weight is None else _adjusted(counts, counts.weight)
+    share, backoff = np.zeros(len(counts)), np.ones(counts.contexts)
+
+    def discount(by_count: Floats, contexts: slice) -> None:
+        nodes, runs = counts.below(contexts)
+        given_up = by_count.take(seen[nodes], mode="clip")
+        if counts.weight is not None:
+            given_up *= adjusted[nodes] / seen[nodes]
+        owner = owners(sizes_of(runs)).astype(np.intp)
+        total, spare = (
+            np.bincount(owner, each, len(runs) - 1) for each in (adjusted[nodes], given_up)
+        )
+        np.divide(spare, total, out=backoff[contexts], where=total > 0)
+        share[nodes] = (adjusted[nodes] - given_up) / total.take(owner)
+
+    for length in range(counts.order + 1):
+        by_count = discounts(seen[counts.level(length + 1)])
+        in_parallel(partial(discount, by_count), counts.spans(length))
+    return Smoothed(counts, adjusted, share, backoff)
 
 
 def discounts(seen: Ints) -> Floats:
     """What to take off counts of 0, 1, 2 and more (equation 26), unless there are too few."""
-    n = np.bincount(seen, minlength=5)[1:5]
+    n = np.array([np.count_nonzero(seen == times) for times in range(1, 5)])
     if not n[:3].all():
         return FALLBACK_DISCOUNTS
     k = np.arange(1, 4)
@@ -101,11 +113,13 @@ def discounts(seen: Ints) -> Floats:
     )
 
 
-def _adjusted(counts: Counts, count: Floats, once: Floats | int) -> Floats:
-    """Counts in which all the occurrences that follow the same token count `once`.
+def _adjusted(counts: Counts, count: Ints | Floats) -> Ints | Floats:
+    """Counts in which all the occurrences that follow the same token count as one of them.
 
     The longest n-grams and those at a start have no longer n-gram, and so keep their counts.
     """
-    adjusted: Floats = count - np.bincount(counts.suffix, count - once, len(counts))
-    adjusted[ROOT] = 1
+    adjusted, repeated = count.copy(), np.flatnonzero(counts.seen > 1)
+    once = count.take(repeated) / counts.seen.take(repeated)
+    surplus = (count.take(repeated) - once).astype(count.dtype)
+    np.subtract.at(adjusted, counts.suffix.take(repeated), surplus)
     return adjusted
