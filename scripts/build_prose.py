@@ -3,14 +3,11 @@
 It holds none of their text. Run it again after any change to how clauses are read.
 """
 
-import gzip
 import re
-import struct
-import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from sources import DATA, debian
+from sources import DATA, r_objects, r_strings
 
 from dorobeth import Text
 from dorobeth.chain.fingerprints import Fingerprints
@@ -19,27 +16,16 @@ from dorobeth.formats.model_file import save
 from dorobeth.text.clauses.builtin import ship_rules
 
 NOVELS = {"prideprejudice": "Pride and Prejudice", "persuasion": "Persuasion", "emma": "Emma"}
+QUOTE = re.compile(r"""\"|(?<!\w)'|(?<!s)'(?!\w)""")  # placeholder text quotes no one
 FINGERPRINT_BITS = 32  # wrongly calls about one new sentence in 1,000 a copy, and saves a megabyte
 
 
 def novels(titles: Mapping[str, str]) -> Iterator[Document]:
-    """R's lazy-load database: an index of names and spans, and one zlib block for each novel."""
-    folder = debian("r-cran-janeaustenr", "1.0.0-1") / "usr/lib/R/site-library/janeaustenr/data"
-    index = gzip.decompress((folder / "Rdata.rdx").read_bytes())
-    spans = re.findall(rb"\0\0\0\x0d\0\0\0\x02(.{8})", index, re.DOTALL)
-    names = [name for name in r_strings(index) if name not in ("names", "UTF-8")]
-    data = (folder / "Rdata.rdb").read_bytes()
+    books = r_objects("janeaustenr", "1.0.0-1")
     for name, title in titles.items():
-        start, size = struct.unpack(">ii", spans[names.index(name)])
-        lines = r_strings(zlib.decompress(data[start + 4 : start + size]))
+        lines = r_strings(books[name])
         text = re.sub(r"([.!?]\"?)--+", r"\1 ", "\n".join(lines).replace("_", ""))
-        yield Document(title, re.sub(r"[,;:]?--+", "—", text).encode())
-
-
-def r_strings(serialised: bytes) -> Iterator[str]:
-    """Each string in R's serialisation: flags that end in 9, a length, then the bytes."""
-    for found in re.finditer(rb"\0[\0\x04][\0\x40\x80]\x09\0\0\0(.)", serialised, re.DOTALL):
-        yield serialised[found.end() : found.end() + found[1][0]].decode()
+        yield Document(title, QUOTE.sub("", re.sub(r"[,;:]?--+", "—", text)).encode())
 
 
 def main() -> None:

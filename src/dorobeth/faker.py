@@ -137,12 +137,12 @@ class Provider(Lorem):
         return self._plain({"max_chars": characters}, seed)
 
     def _plain(self, options: TextOptions, seed: int) -> Iterator[str]:
-        """The built-in voice keeps to statements without quotes or dashes, as Faker's are."""
+        """The built-in voice keeps to statements without dashes, as Faker's are."""
         options |= {"seed": seed, "allow_repeats": True}
         if self._voice:
             return self._voice.stream(**options)
         sentences = builtin_text().stream(**options)
-        return (s for s in sentences if s[-1] == "." and '"' not in s and "--" not in s)
+        return (s for s in sentences if s[-1] == "." and "—" not in s)
 
 
 def _style_of(generator: Any) -> str | None:
