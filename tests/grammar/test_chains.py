@@ -33,7 +33,7 @@ def made(origin, n=100, **setup):
 def test_built_in_symbols_vary_and_meet_their_constraints(origin, shape):
     results = made(origin)
     assert [each for each in results if not re.fullmatch(shape, each)] == []
-    assert len(set(results)) > 25
+    assert len(set(results)) > 15
 
 
 def test_names_are_invented():

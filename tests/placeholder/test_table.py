@@ -136,8 +136,8 @@ def test_an_apostrophe_comes_with_one_note(run, form):
 @given(st.lists(st.text('a=+-@,"\n\r\t é\\', max_size=4), min_size=1, max_size=3, unique=True))
 def test_any_text_reads_back_and_none_is_a_formula(cells):
     kinds, as_csv, as_json = dict.fromkeys(cells, "text"), io.BytesIO(), io.BytesIO()
-    write_csv(as_csv, kinds, [[cells]])
-    write_jsonl(as_json, kinds, [[cells]])
+    write_csv(as_csv, kinds, [[[cell] for cell in cells]])
+    write_jsonl(as_json, kinds, [[[cell] for cell in cells]])
     inert = [f"'{cell}" if cell[:1] in set("=+-@\t\r") else cell for cell in cells]
     assert list(csv.reader(io.StringIO(as_csv.getvalue().decode(), newline=""))) == [inert] * 2
     assert json.loads(as_json.getvalue()) == {cell: cell for cell in cells}

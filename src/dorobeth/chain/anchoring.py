@@ -9,8 +9,8 @@ import numpy as np
 
 from dorobeth.chain.arrays import Floats, Ints, Mask, offsets_of, ranges, sort_together
 from dorobeth.chain.machine import Chain
-from dorobeth.chain.sequences import BOUNDARY, Sequences
-from dorobeth.chain.walking import Random, pick, steps
+from dorobeth.chain.sequences import Sequences
+from dorobeth.chain.walking import Random, pick, walks_from
 
 
 class TwoWayChain:
@@ -37,16 +37,17 @@ class TwoWayChain:
     ) -> Sequences:
         """Up to `size` walks through `edges`, which are the `edges_with` the anchors."""
         picked = edges[pick(self.flow[edges], size, random)]
-        heads = steps(self.backward, self.forward.state[picked], longest + 1, random)
-        tails = steps(self.forward, self.forward.next[picked], longest + 1, random)
-        heads[:, -1] = tails[:, -1] = BOUNDARY
-        before, after = heads.argmin(axis=1), tails.argmin(axis=1)
-        not_first = (anchors[heads] & (np.arange(longest + 1) < before[:, None])).any(axis=1)
-        kept = np.flatnonzero(~not_first & (before + after < longest))
-        rows = np.hstack((heads[:, ::-1], self.forward.token[picked, None], tails))
-        sizes = (before + after + 2)[kept]
-        places = ranges(kept * rows.shape[1] + longest + 1 - before[kept], sizes)
-        return Sequences(rows.take(places), offsets_of(sizes))
+        heads = walks_from(self.backward, self.forward.state[picked], longest, random)
+        tails = walks_from(self.forward, self.forward.next[picked], longest, random)
+        before, after = heads.lengths, tails.lengths
+        offsets = offsets_of(before + after + 2)
+        tokens, middles = np.empty(offsets[-1], np.int32), offsets[:-1] + before
+        backwards = (middles - 1 + heads.starts).repeat(before + 1) - np.arange(len(heads.tokens))
+        tokens[backwards] = heads.tokens  # its boundary lands on that of the walk before
+        tokens[middles] = self.forward.token[picked]
+        tokens[ranges(middles + 1, after + 1)] = tails.tokens
+        first_time = ~heads.holding(np.flatnonzero(anchors[heads.tokens]))
+        return Sequences(tokens, offsets).select(first_time & (before + after < longest))
 
 
 def _flow(chain: Chain, guess: Floats) -> Floats:

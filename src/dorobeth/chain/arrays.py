@@ -11,6 +11,7 @@ Ints: TypeAlias = Array
 Floats: TypeAlias = Array
 Mask: TypeAlias = Array
 Offsets: TypeAlias = Array  # run i spans offsets[i]:offsets[i + 1]
+FEW = 100  # keys, for which one plain search is quickest
 
 
 def offsets_of(sizes: Ints, start: int = 0) -> Offsets:
@@ -86,24 +87,25 @@ class SortedIndex:
 
     def __init__(self, values: Ints) -> None:
         self.values = values
-        self._shift = max(int(values[-1]).bit_length() - len(values).bit_length() - 1, 0)
+        self._shift = (int(values[-1]) // (4 * len(values))).bit_length()
         self._sought = 0
 
     def first_above(self, keys: Ints) -> Ints:
-        """For each key, all below the last value, the index of the first value above it."""
+        """For each key, the index of the first value above it. Keys have the values' type."""
         self._sought += len(keys)
-        if len(keys) < 128 or self._sought < len(self.values) // 16:
+        if self._sought < len(self.values) // 64 or (self._shift and len(keys) < FEW):
             return self.values.searchsorted(keys, "right")
-        found = self._directory.take((keys >> self._shift).view(np.int64)).astype(np.int64)
-        if self._shift:
-            late = (self.values.take(found) <= keys).nonzero()[0]
-            for tries in (2, 6):  # ever fewer keys need ever more steps
-                further, sought = found.take(late), keys.take(late)
-                for _ in range(tries):
-                    further += self.values.take(further) <= sought
-                found[late] = further
-                late = late[self.values.take(further) <= sought]
-            found[late] = self.values.searchsorted(keys.take(late), "right")
+        if not self._shift:
+            return self._directory.take(keys.astype(np.intp))
+        found = self._directory.take((keys >> self._shift).astype(np.intp)).astype(np.intp)
+        late = (self.values.take(found) <= keys).nonzero()[0]
+        for tries in (2, 6) if len(late) > FEW else ():  # ever fewer keys need ever more steps
+            further, sought = found.take(late), keys.take(late)
+            for _ in range(tries):
+                further += self.values.take(further) <= sought
+            found[late] = further
+            late = late.compress(self.values.take(further) <= sought)
+        found[late] = self.values.searchsorted(keys.take(late), "right")
         return found
 
     @cached_property
@@ -113,7 +115,7 @@ class SortedIndex:
         for at in range(0, len(self.values), 1 << 15):
             values = self.values[at : at + (1 << 15)]
             passed_at = (values >> self._shift) + (values & (1 << self._shift) - 1 > 0)
-            directory[passed_at.view(np.int64)] = np.arange(at, at + len(values)) + 1
+            directory[passed_at.astype(np.intp)] = np.arange(at, at + len(values)) + 1
         return np.maximum.accumulate(directory, out=directory)
 
 

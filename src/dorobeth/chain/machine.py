@@ -29,13 +29,13 @@ TICKETS_AN_EDGE = 2.0**32  # on average, when weights are fractional
 class Tickets:
     """Each edge holds consecutive tickets in proportion to its weight; a step draws one."""
 
-    lowest: Ints  # per state
-    held: Ints  # per state: how many its edges hold
+    held: Ints  # per state, a row: its lowest ticket, and how many its edges hold
     ends: SortedIndex  # per edge: one past its last ticket
 
-    def draw(self, states: Ints, noise: Ints) -> Ints:
-        """An edge out of each state, given 64 random bits for each."""
-        return self.ends.first_above(self.lowest.take(states) + noise % self.held.take(states))
+    def draw(self, states: Ints, chance: Floats) -> Ints:
+        """An edge out of each state, given a random fraction for each."""
+        held = self.held.take(states, axis=0)
+        return self.ends.first_above((chance * held[:, 1]).astype(held.dtype) + held[:, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,21 +71,19 @@ class Chain:
 
     @cached_property
     def tickets(self) -> Tickets:
-        ends = np.zeros(len(self) + 1, np.int64)
+        narrow = self.weight.dtype.kind != "f" and self.weight.sum() < 2**31
+        ends = np.zeros(len(self) + 1, np.int32 if narrow else np.int64)
         if self.weight.dtype.kind == "f":
-            scale = (
-                self.degree * TICKETS_AN_EDGE / per_run(np.add, self.weight, self.first, empty=1)
-            )
+            total = per_run(np.add, self.weight, self.first, empty=1)
+            scale = self.degree * TICKETS_AN_EDGE / total
             for states in spans_of(self.first, 1 << 15):
                 edges = slice(self.first[states.start], self.first[states.stop])
-                ends[1:][edges] = np.ceil(
-                    self.weight[edges] * scale[states].repeat(self.degree[states])
-                )
+                shares = self.weight[edges] * scale[states].repeat(self.degree[states])
+                ends[1:][edges] = np.ceil(shares)
         else:
             ends[1:] = self.weight
-        ends = ends.cumsum(out=ends).view(np.uint64)
-        bounds = ends[self.first]
-        return Tickets(bounds[:-1], sizes_of(bounds), SortedIndex(ends[1:]))
+        bounds = ends.cumsum(dtype=ends.dtype, out=ends)[self.first]
+        return Tickets(np.column_stack((bounds[:-1], sizes_of(bounds))), SortedIndex(ends[1:]))
 
     def edges(self, states: Ints) -> Ints:
         """All the edges of these states, state by state."""

@@ -30,16 +30,11 @@ class Sequences:
         return cls.split(np.array([t for tokens in lists for t in (*tokens, BOUNDARY)], np.int32))
 
     @classmethod
-    def from_rows(cls, rows: Ints, shortest: int = 0, origins: Ints | None = None) -> "Sequences":
-        """One sequence a row, up to its first boundary, unless it has none or is too short."""
-        lengths, starts = (rows == BOUNDARY).argmax(axis=1), np.arange(len(rows)) * rows.shape[1]
-        kept = np.flatnonzero((rows.take(starts + lengths) == BOUNDARY) & (lengths >= shortest))
-        sizes = lengths.take(kept) + 1
-        return cls(
-            rows.take(ranges(starts.take(kept), sizes)),
-            offsets_of(sizes),
-            None if origins is None else origins[kept],
-        )
+    def from_rows(cls, rows: Ints, origins: Ints | None = None) -> "Sequences":
+        """One sequence a row, up to its first boundary."""
+        sizes = (rows == BOUNDARY).argmax(axis=1) + 1
+        places = ranges(np.arange(len(rows)) * rows.shape[1], sizes)
+        return cls(rows.take(places), offsets_of(sizes), origins)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -64,8 +59,10 @@ class Sequences:
         return self.tokens.take(self.offsets[1:] - 2)
 
     def select(self, keep: Mask) -> "Sequences":
+        if keep.all():
+            return self
         sizes = self.lengths + 1
-        tokens, origins = self.tokens.compress(keep.repeat(sizes)), self.origins
+        tokens, origins = self.tokens[keep.repeat(sizes)], self.origins
         return Sequences(
             tokens, offsets_of(sizes.compress(keep)), None if origins is None else origins[keep]
         )

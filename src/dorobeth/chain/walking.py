@@ -1,15 +1,16 @@
 """Walks a chain: many sequences at once, in lock-step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 
-from dorobeth.chain.arrays import Floats, Ints
+from dorobeth.chain.arrays import Floats, Ints, Offsets, offsets_of
 from dorobeth.chain.machine import Chain
-from dorobeth.chain.sequences import Sequences
+from dorobeth.chain.sequences import BOUNDARY, Sequences
 
 Random: TypeAlias = "np.random.Generator"
+COUNTDOWN = np.arange(16, 0, -1, dtype=np.uint8)[:, None]  # per step: how many a stride has left
 
 
 @dataclass(frozen=True)
@@ -40,35 +41,48 @@ def pick(weights: Floats, size: int, random: Random) -> Ints:
 def walk(chain: Chain, starts: Starts, lengths: range, size: int, random: Random) -> Sequences:
     """`size` walks, less those that do not have one of the lengths."""
     states, origins = starts.draw(size, random)
-    return Sequences.from_rows(steps(chain, states, lengths.stop, random), lengths.start, origins)
+    walks = replace(walks_from(chain, states, lengths.stop, random), origins=origins)
+    return walks.select((walks.lengths >= lengths.start) & (walks.lengths < lengths.stop))
 
 
-def steps(chain: Chain, states: Ints, limit: int, random: Random) -> Ints:
-    """One row of tokens for each state, good up to its first boundary or to `limit`.
-
-    Walkers take a few steps between checks for the end; what follows an end is never read.
-    """
-    draw, token, after = chain.tickets.draw, chain.token, chain.next
-    rows = np.zeros((len(states), limit), token.dtype)
-    walkers = np.arange(len(states))
-    done = 0
+def walks_from(chain: Chain, states: Ints, limit: int, random: Random) -> Sequences:
+    """One walk from each state, cut off if it reaches `limit` tokens."""
+    lengths, strides = np.zeros(len(states), np.int64), []
+    walkers, done = np.arange(len(states)), 0
     while len(walkers) and done < limit:
-        stride = min(_stride(len(walkers), done, limit), limit - done)
-        noise = random.bit_generator.random_raw((stride, len(walkers)))
-        edges = np.empty((stride, len(walkers)), np.int64)
-        for step in range(stride):
-            edges[step] = taken = draw(states, noise[step])
-            states = after.take(taken)
-        tokens = token.take(edges)
-        rows[walkers, done : done + stride] = tokens.T
-        going = tokens.all(axis=0)
-        walkers, states = walkers.compress(going), states.compress(going)
-        done += stride
-    return rows
+        steps = min(_stride(len(walkers), done, limit), limit - done)
+        tokens, states = _advance(chain, states, random.random((steps, len(walkers))))
+        strides.append((done, walkers, tokens))
+        done += steps
+        overshot = ((tokens == BOUNDARY) * COUNTDOWN[-steps:]).max(axis=0)
+        lengths[walkers] = done - overshot.astype(np.int64)
+        going = (overshot == 0).nonzero()[0]
+        walkers, states = walkers.take(going), states.take(going)
+    return _pieced_together(strides, offsets_of(lengths + 1))
 
 
 def _stride(walkers: int, done: int, limit: int) -> int:
-    """A check costs most when walkers are few, and saves most when they are about to end."""
-    if walkers <= 256:
-        return 16
-    return 2 if done and limit <= 32 else 6
+    """Steps between checks for the end, which cost most when few walk and save most near it."""
+    if walkers <= 512:
+        return len(COUNTDOWN)
+    return 4 if limit > 32 else 2 if done else 6
+
+
+def _advance(chain: Chain, states: Ints, chances: Floats) -> tuple[Ints, Ints]:
+    """A row of tokens for each row of chances, and the states after the last."""
+    draw, after = chain.tickets.draw, chain.next
+    edges = np.empty(chances.shape, np.intp)
+    for step, chance in enumerate(chances):
+        edges[step] = taken = draw(states, chance)
+        states = after.take(taken)
+    return chain.token.take(edges), states
+
+
+def _pieced_together(strides: list[tuple[int, Ints, Ints]], offsets: Offsets) -> Sequences:
+    """Steps past a walk's end all land on its boundary, which is written last."""
+    tokens, ends = np.empty(offsets[-1], np.int32), offsets[1:] - 1
+    for done, walkers, made in strides:
+        places = offsets.take(walkers) + np.arange(done, done + len(made))[:, None]
+        tokens[np.minimum(places, ends.take(walkers), out=places)] = made
+    tokens[ends] = BOUNDARY
+    return Sequences(tokens, offsets)

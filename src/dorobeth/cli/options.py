@@ -8,12 +8,12 @@ import click
 
 from dorobeth.errors import OptionError
 from dorobeth.making.options import Option, Shaping, declared, flag
-from dorobeth.making.sources import Opened, check_choice, open_all, saved_kind
 from dorobeth.names.options import BuiltinChoice, NameShape
 from dorobeth.text.options import TextShape
 
 if TYPE_CHECKING:
     from dorobeth import Names, Text
+    from dorobeth.making.sources import Opened
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Given = Mapping[str, Any]
@@ -70,7 +70,7 @@ def picked(options: type, given: Given) -> Any:
     return {name: given[name] for name in declared(options) if _is_set(given.get(name))}
 
 
-def open_names(opened: Sequence[Opened], given: Given) -> "Names":
+def open_names(opened: "Sequence[Opened]", given: Given) -> "Names":
     from dorobeth.names.names import Names
 
     if opened:
@@ -81,7 +81,7 @@ def open_names(opened: Sequence[Opened], given: Given) -> "Names":
     return Names.builtin(**picked(BuiltinChoice, given), **picked(Shaping, given))
 
 
-def open_text(opened: Sequence[Opened], given: Given) -> "Text":
+def open_text(opened: "Sequence[Opened]", given: Given) -> "Text":
     from dorobeth.text.text import Text
 
     shape = picked(TextShape, given)
@@ -90,6 +90,8 @@ def open_text(opened: Sequence[Opened], given: Given) -> "Text":
 
 def open_either(sources: Sequence[str], given: Given) -> "Names | Text":
     """Names if there is no source, or --names, or a saved model of names; else text."""
+    from dorobeth.making.sources import saved_kind
+
     opened = open_sources(sources)
     if not sources or given["names"] or saved_kind(opened) == "names":
         _refuse(TextShape, given, "is for text, so it needs a SOURCE of text", spare=["lines"])
@@ -99,7 +101,9 @@ def open_either(sources: Sequence[str], given: Given) -> "Names | Text":
     return open_text(opened, given)
 
 
-def open_sources(sources: Sequence[str]) -> list[Opened]:
+def open_sources(sources: Sequence[str]) -> "list[Opened]":
+    from dorobeth.making.sources import check_choice, open_all
+
     meta = click.get_current_context().meta
     model, label = meta.get("dorobeth.model"), meta.get("dorobeth.label")
     if not sources:

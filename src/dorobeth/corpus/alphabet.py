@@ -10,7 +10,6 @@ from dorobeth.chain.fingerprints import mix
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 
 NEWLINE = ord("\n")
-LONGEST_NAME = 100
 
 
 class Alphabet:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import compress, count, filterfalse
 
-from dorobeth.corpus.alphabet import LONGEST_NAME
 from dorobeth.corpus.files import Skipped
 from dorobeth.corpus.headers import (
     CENSUS_HEADER,
@@ -18,6 +17,7 @@ from dorobeth.corpus.headers import (
 )
 from dorobeth.corpus.tables import SAMPLE, Table
 from dorobeth.errors import SourceError
+from dorobeth.limits import LONGEST_NAME
 
 _TOTAL = one_of(
     r"(?:grand |sub)?totals?|all other names|(?:ins)?gesamt|totaal|totale|итого|всего|合計"

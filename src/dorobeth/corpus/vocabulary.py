@@ -36,6 +36,10 @@ class Vocabulary:
         return fold(self.words)
 
     @cached_property
+    def spaced(self) -> ArrowArray:
+        return self.padded(np.arange(len(self)) != BOUNDARY)
+
+    @cached_property
     def widths(self) -> Ints:
         return to_numpy(pc.utf8_length(self.words)).astype(np.int32)
 
@@ -52,13 +56,13 @@ class Vocabulary:
     def take(self, tokens: Ints) -> ArrowArray:
         return self.words.take(to_arrow(tokens))
 
-    def joined(self, sequences: Sequences) -> ArrowArray:
-        """Each sequence's words with spaces between."""
-        data, offsets = bytes_of(self._spaced.take(to_arrow(sequences.tokens)))
-        return pc.ascii_rtrim_whitespace(strings(data, offsets.take(sequences.offsets)))
-
     def spell(self, sequences: Sequences) -> list[str]:
-        return self.joined(sequences).to_pylist()
+        return join(self.spaced, sequences).to_pylist()
+
+    def padded(self, spaced: Mask) -> ArrowArray:
+        """The words, with a space after each of those that are `spaced`."""
+        data, offsets = bytes_of(self.words)
+        return strings(np.insert(data, offsets[1:][spaced], ord(" ")), offsets + offsets_of(spaced))
 
     def trait(self, test: Callable[[str], object]) -> "Trait":
         return Trait(len(self), lambda new: [bool(test(word)) for word in self.spellings(new)])
@@ -84,14 +88,6 @@ class Vocabulary:
     @cached_property
     def _by_spelling(self) -> HashIndex:
         return HashIndex(_in_chunks(_exact_hashes, self.words))
-
-    @cached_property
-    def _spaced(self) -> ArrowArray:
-        """Each word with a space after it."""
-        data, offsets = bytes_of(self.words)
-        padding = np.arange(len(offsets)) - 1
-        padding[BOUNDARY] = 0
-        return strings(np.insert(data, offsets[2:], ord(" ")), offsets + padding)
 
 
 class Trait:
@@ -119,6 +115,12 @@ class Trait:
             self._known[new] = self._compute(new)
             values = self._known.take(tokens)
         return values.view(bool)
+
+
+def join(padded: ArrowArray, sequences: Sequences) -> ArrowArray:
+    """Each sequence as one string, from words that bring their own spaces."""
+    data, offsets = bytes_of(padded.take(to_arrow(sequences.tokens)))
+    return pc.ascii_rtrim_whitespace(strings(data, offsets.take(sequences.offsets)))
 
 
 def fold(words: ArrowArray) -> ArrowArray:

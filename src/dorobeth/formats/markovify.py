@@ -13,7 +13,7 @@ from dorobeth.chain.merging import merge
 from dorobeth.chain.ngrams import from_rows, row_nodes
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 from dorobeth.chain.walking import Starts, walk
-from dorobeth.corpus.alphabet import LONGEST_NAME, Alphabet
+from dorobeth.corpus.alphabet import Alphabet
 from dorobeth.corpus.arrow import strings_of
 from dorobeth.corpus.corpus import Corpus, FileReport
 from dorobeth.corpus.files import Document, guess_language
@@ -26,7 +26,8 @@ from dorobeth.corpus.sections import languages_for
 from dorobeth.corpus.vocabulary import Vocabulary
 from dorobeth.errors import SourceError
 from dorobeth.formats.markovify_json import END, LARGEST_COUNT, Saved, damaged, parse
-from dorobeth.model.model import DEFAULT_MAX_COPY, LONGEST, Model, Settings, lengths_of
+from dorobeth.limits import LONGEST, LONGEST_NAME
+from dorobeth.model.model import DEFAULT_MAX_COPY, Model, Settings, lengths_of
 from dorobeth.notes import note, progress
 
 TRIAL_WALKS = 1000  # their lengths stand in for those of sentences that were not kept

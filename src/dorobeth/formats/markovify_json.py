@@ -16,7 +16,7 @@ import numpy as np
 from dorobeth.chain.arrays import Floats, Ints
 from dorobeth.corpus.files import Document, decode
 from dorobeth.errors import SourceError
-from dorobeth.model.model import HIGHEST_ORDER
+from dorobeth.limits import HIGHEST_ORDER
 
 BEGIN, END = "___BEGIN__", "___END__"
 LARGEST_COUNT = 1e30

@@ -15,11 +15,12 @@ from dorobeth.chain.arrays import Array, Ints, Offsets
 from dorobeth.chain.counts import ROOT, START, Counts
 from dorobeth.chain.fingerprints import HIGHEST, Fingerprints
 from dorobeth.chain.sequences import BOUNDARY
-from dorobeth.corpus.alphabet import LONGEST_NAME, NEWLINE, Alphabet, lines_of
+from dorobeth.corpus.alphabet import NEWLINE, Alphabet, lines_of
 from dorobeth.corpus.corpus import Corpus
 from dorobeth.corpus.scripts import TOKENS_A_WORD
 from dorobeth.corpus.vocabulary import Vocabulary
-from dorobeth.model.model import HIGHEST_ORDER, LONGEST, Model
+from dorobeth.limits import HIGHEST_ORDER, LONGEST, LONGEST_NAME
+from dorobeth.model.model import Model
 
 SPOTS = 2000
 SUMMED = 100_000  # nodes, from the first

@@ -17,12 +17,10 @@ from dorobeth.grammar.program import Column, compile_columns, rows
 from dorobeth.grammar.rulebook import Rules, read_rules, rulebook, rules_in
 from dorobeth.grammar.run import Limits, Run
 from dorobeth.grammar.syntax import Place, RuleError, parse
-from dorobeth.making.options import Drawing, Option, Strings, checked, declared
+from dorobeth.making.options import SEED, Option, Strings, checked, how_many
 
 EXAMPLES = Path(__file__).parents[1] / "data" / "grammars"
 ORIGIN = "#origin#"
-SEED = declared(Drawing)["seed"]
-HOW_MANY = Option(int, "How many to make.", 0, 100_000_000)
 
 
 class Choosing(TypedDict, total=False):
@@ -98,7 +96,7 @@ class Grammar:
         results: list[str] = []
         try:
             stream = self.stream(rule=rule, seed=seed, unique=unique)
-            results += islice(stream, HOW_MANY.check("n", n) or 0)
+            results += islice(stream, how_many(n))
         except ExhaustedError as error:
             error.results = results
             raise

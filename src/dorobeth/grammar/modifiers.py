@@ -34,8 +34,8 @@ def replace(text: str, old: str, new: str) -> str:
 
 def slug(text: str, separator: str = "-") -> str:
     """Zoë O'Neill -> zoe-oneill"""
-    plain = text if text.isascii() else anyascii(text)
-    return separator.join(plain.encode().translate(_SLUG_BYTES, b"'`").decode().split())
+    plain = (text if text.isascii() else anyascii(text).replace("`", "")).replace("'", "")
+    return separator.join(plain.encode().translate(_SLUG_BYTES).decode().split())
 
 
 def comma(text: str) -> str:

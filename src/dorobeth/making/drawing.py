@@ -27,8 +27,8 @@ from dorobeth.making.search import Search
 
 Seen = dict[str, None]  # results so far, in order
 
-SMALLEST_BATCH = 8
-BATCH_TOKENS = 1 << 18  # the room that the largest batch's walks may take
+FIRST_TOKENS = 1 << 10  # the room that the first batch's walks may take
+BATCH_TOKENS = 1 << 19  # and the largest batch's
 POOR_YIELD = 0.02
 PATIENCE = 4_000_000  # edges that a race may look at without a find, before the search gives up
 STAMINA = 100_000_000  # and that it may look at in any case
@@ -77,7 +77,7 @@ def draw(search: Search, seed: Seed, seen: Seen | None, tally: Tally) -> Iterato
     A hasty search has something to fall back on, and so ends early if the filters pass nothing.
     """
     sifter = _Sifter(search, seen, tally)
-    largest = max(BATCH_TOKENS // min(search.longest + 1, 16 + search.longest // 3), 256)
+    largest = BATCH_TOKENS // (32 + search.longest // 3)
     # Guiding has a cost in proportion to the chain, so plain walks may waste about as much first.
     yield from sifter.walks(
         search.walk, seed.branch(0), largest, max(len(search.chain) // 64, 1024)
@@ -125,8 +125,10 @@ class _Sifter:
     ) -> Iterator[list[str]]:
         """Ever larger batches, until `waste` walks in a row seldom fit or are seldom new."""
 
+        smallest = max(FIRST_TOKENS // (self.search.longest + 8), 8)
+
         def size(number: int) -> int:
-            return min(SMALLEST_BATCH << min(2 * number, number + 4, 20), largest)
+            return min(smallest << min(2 * number, number + 3, 20), largest)
 
         def drawn(number: int) -> tuple[int, Ints | None, _Batch]:
             walks = self._affordable(walk(size(number), seed.branch(number).random()))

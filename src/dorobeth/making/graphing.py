@@ -1,14 +1,13 @@
 """Chooses a readable part of a chain: the tree of likeliest steps, or all of a small one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 import numpy as np
 
 from dorobeth.errors import ImpossibleError, OptionError
 from dorobeth.formats.diagram import Arrow, Diagram, Node, NodeKind
-from dorobeth.making.insight import END, START, View
+from dorobeth.making.insight import END, START, Position, View
 from dorobeth.making.options import TEMPERATURE, Option, flag
 
 DEPTH, BRANCHES = 3, 3
@@ -24,16 +23,6 @@ class GraphOptions(TypedDict, total=False):
     anywhere: Annotated[bool, Option(bool, "--from may stand anywhere, not just at the beginning.")]
     whole: Annotated[bool, Option(bool, f"Draw every state, up to {MOST_ARROWS['whole']} arrows.")]
     temperature: Annotated[float | None, TEMPERATURE]
-
-
-@dataclass(frozen=True)
-class Position:
-    """Where a context stands in a model."""
-
-    view: View
-    words: list[str]  # its tokens as they were written
-    tokens: list[int]
-    start: bool  # whether they are known to begin a name or sentence
 
 
 def diagram(at: Position, joined: Callable[[Sequence[str]], str], options: GraphOptions) -> Diagram:

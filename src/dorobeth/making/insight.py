@@ -169,6 +169,16 @@ class View:
         )
 
 
+@dataclass(frozen=True)
+class Position:
+    """Where a context stands in a model."""
+
+    view: View
+    words: list[str]  # its tokens as they were written
+    tokens: list[int]
+    start: bool  # whether they are known to begin a name or sentence
+
+
 def score(model: Model, spell: Callable[[], list[str]], sequences: Sequences) -> Score:
     unknown = int(np.count_nonzero(sequences.tokens == len(model.lexicon)))
     logs = model.smoothed.log10_probabilities(sequences).tolist()

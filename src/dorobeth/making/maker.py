@@ -3,18 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, Unpack
+from typing import TYPE_CHECKING, Self, Unpack
 
 from dorobeth.corpus.corpus import FileReport
 from dorobeth.corpus.files import Source
 from dorobeth.errors import OptionError
-from dorobeth.formats.diagram import Diagram
 from dorobeth.formats.sniffing import Models
-from dorobeth.making.graphing import GraphOptions, Position, diagram
-from dorobeth.making.insight import Following
+from dorobeth.making.insight import Following, Position
 from dorobeth.making.options import TEMPERATURE, Option, Shaping, checked, text_of
 from dorobeth.making.sources import combined
 from dorobeth.model.model import Kind, Model
+
+if TYPE_CHECKING:
+    from dorobeth.formats.diagram import Diagram
+    from dorobeth.making.graphing import GraphOptions
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,10 @@ class Maker(ABC):
         """The probability of each token that may follow. The end is "</s>"."""
         return self.following(context, start=start, temperature=temperature).probabilities
 
-    def graph(self, start: str = "", **options: Unpack[GraphOptions]) -> Diagram:
+    def graph(self, start: str = "", **options: "Unpack[GraphOptions]") -> "Diagram":
         """The tree of likeliest steps after `start`, or a small chain whole: data to `save`."""
+        from dorobeth.making.graphing import GraphOptions, diagram
+
         options = checked(GraphOptions, options)
         start = Option(str, "").check("from", start) or ""
         return diagram(self._position(start, options["temperature"]), self.joined, options)

@@ -11,7 +11,7 @@ from numbers import Integral, Real
 from typing import Annotated, Any, TypedDict, TypeVar, cast
 
 from dorobeth.errors import OptionError
-from dorobeth.model.model import HIGHEST_ORDER
+from dorobeth.limits import HIGHEST_ORDER
 
 Declared = TypeVar("Declared", bound=Mapping[str, Any])
 Strings = str | Sequence[str]
@@ -64,6 +64,8 @@ class Option:
             raise OptionError(f"{flag(name)} is longer than {LONGEST_VALUE:,}.", option=name)
 
 
+HOW_MANY = Option(int, "How many to make.", 0, 100_000_000)
+SEED = Option(int, "The same seed gives the same results.")
 TEMPERATURE = Option(
     float, "Lower is more typical, higher more surprising. [default: names 0.5, text 1]", 0.05, 20
 )
@@ -72,7 +74,7 @@ TEMPERATURE = Option(
 class Drawing(TypedDict, total=False):
     """What every `sample` and `stream` takes."""
 
-    seed: Annotated[int | None, Option(int, "The same seed gives the same results.")]
+    seed: Annotated[int | None, SEED]
     temperature: Annotated[float | None, TEMPERATURE]
     allow_repeats: Annotated[bool, Option(bool, "Let a result come more than once.")]
     allow_rude: Annotated[bool, Option(bool, "Do not leave out slurs and profanity.")]
@@ -105,6 +107,12 @@ def checked(options: type[Declared], given: Mapping[str, Any]) -> Declared:
     for name in given.keys() - known.keys():
         raise OptionError(_unknown(name, list(known)), option=name)
     return cast(Declared, {name: each.check(name, given.get(name)) for name, each in known.items()})
+
+
+def how_many(n: int, option: Option = HOW_MANY) -> int:
+    if n is None:
+        raise OptionError("-n must be a whole number, not None.", option="n")
+    return option.check("n", n)
 
 
 def text_of(value: object) -> str:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
-from dorobeth.errors import ExhaustedError, ImpossibleError, OptionError
+from dorobeth.errors import ExhaustedError, ImpossibleError
 from dorobeth.making.drawing import Tally
-from dorobeth.making.options import Option, flag
+from dorobeth.making.options import flag, how_many
 from dorobeth.making.search import Terms
 from dorobeth.notes import progress
 
-MOST_RESULTS = 100_000_000
-HOW_MANY = Option(int, "How many to make.", 0, MOST_RESULTS)
-FILTERED = {
+FILTERED = {  # by the option that it turns on
+    "grammatical": "breaks the source's clause rules",
     "allow_real": "is on the source list",
     "allow_copies": "copies the source",
     "allow_rude": "is rude",
@@ -37,10 +37,13 @@ class Supply:
         return results
 
     def stream(self) -> Iterator[str]:
+        return chain.from_iterable(self._until_none_are_left())
+
+    def _until_none_are_left(self) -> Iterator[list[str]]:
         made = 0
         for batch in self.batches:
             made += len(batch)
-            yield from batch
+            yield batch
         raise self.shortfall(made)
 
     def shortfall(
@@ -54,12 +57,6 @@ class Supply:
         return ExhaustedError(message, results=results)
 
 
-def how_many(n: int) -> int:
-    if n is None:
-        raise OptionError("-n must be a whole number, not None.", option="n")
-    return HOW_MANY.check("n", n)
-
-
 def all_rejected(
     terms: Terms, tally: Tally, constrained: bool, lower_order: bool = False
 ) -> ImpossibleError:
@@ -68,7 +65,8 @@ def all_rejected(
     if not reasons:
         return ImpossibleError(f"no {terms.result} that fits was found. Loosen a constraint.")
     option = reasons[0]
-    ways = [flag(option), *["a higher --max-copy"] * (option == "allow_copies")]
+    ways = [flag(option) if option.startswith("allow") else f"no {flag(option)}"]
+    ways += ["a higher --max-copy"] * (option == "allow_copies")
     ways += ["looser constraints"] * constrained + ["--order 1"] * lower_order
     faults = ", or ".join(FILTERED[each] for each in reasons)
     each = f"every {terms.result}{' that fits' * constrained}"

@@ -18,11 +18,10 @@ from dorobeth.corpus.lexicon import Lexicon
 from dorobeth.corpus.memory import check_room, release
 from dorobeth.corpus.scripts import TOKENS_A_WORD
 from dorobeth.errors import ImpossibleError
+from dorobeth.limits import LONGEST
 from dorobeth.notes import progress
 
 Kind = Literal["names", "text"]
-LONGEST = 1000  # tokens in a result
-HIGHEST_ORDER = 32
 DEFAULT_MAX_COPY = 10  # words
 BYTES_A_LEVEL = 20  # of memory, for each token counted and each token of context
 

@@ -8,8 +8,9 @@ import numpy as np
 from dorobeth.chain.arrays import Ints
 from dorobeth.chain.automata import Automaton
 from dorobeth.chain.sequences import Sequences
-from dorobeth.corpus.alphabet import LONGEST_NAME, Alphabet
+from dorobeth.corpus.alphabet import Alphabet
 from dorobeth.errors import ImpossibleError
+from dorobeth.limits import LONGEST_NAME
 from dorobeth.making.options import flag
 from dorobeth.making.search import Rule
 from dorobeth.names.casing import SEPARATORS, fold, folded

@@ -12,14 +12,13 @@ import numpy as np
 from dorobeth.corpus.files import Document, Source, read_document
 from dorobeth.errors import OptionError
 from dorobeth.formats.sniffing import Models
-from dorobeth.making.graphing import Position
-from dorobeth.making.insight import Explanation, Score
+from dorobeth.making.insight import Explanation, Position, Score
 from dorobeth.making.maker import Maker
-from dorobeth.making.options import TEMPERATURE, Shaping, checked, text_of
+from dorobeth.making.options import TEMPERATURE, Shaping, checked, how_many, text_of
 from dorobeth.making.pages import seeded
 from dorobeth.making.singles import Singles
 from dorobeth.making.sources import Opened, assemble, combined, open_all
-from dorobeth.making.supply import Supply, how_many
+from dorobeth.making.supply import Supply
 from dorobeth.model.combining import pool
 from dorobeth.model.model import Model
 from dorobeth.names.builtin import PARTS, builtin_parts, check_among
@@ -229,7 +228,7 @@ class Names(Maker):
             own = [for_part(options, "", first or last)]
         else:
             own = [for_part(options, "first", first), for_part(options, "last", last)]
-        return Plan.of([list(zip(parts, own, strict=True)) for parts in self._genders()])
+        return Plan([list(zip(parts, own, strict=True)) for parts in self._genders()])
 
 
 def _half(name: str, role: str) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Any, TypedDict
 
-from dorobeth.corpus.alphabet import LONGEST_NAME
 from dorobeth.errors import OptionError
+from dorobeth.limits import LONGEST_NAME
 from dorobeth.making.options import Drawing, Option, Shaping, Strings, check_range, checked, flag
 
 

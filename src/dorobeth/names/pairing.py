@@ -7,7 +7,7 @@ from dorobeth.making.drawing import POOR_YIELD, Seed, Seen, only_new
 
 # One part's batches, given a seed and whether its names are to be distinct.
 Batches = Callable[[Seed, bool], Iterator[list[str]]]
-LARGEST_BATCH = 1 << 15
+THRIFTY, LARGEST_BATCH = 1 << 13, 1 << 14
 
 
 def full_names(
@@ -45,12 +45,12 @@ def _names(parts: Sequence[Batches], seed: Seed, distinct: bool) -> list[Iterato
 
 
 def _drawn_pairs(firsts: Iterator[str], lasts: Iterator[str]) -> Iterator[list[str]]:
-    """In the largest batches, each part serves twice, far apart and with different partners."""
+    """In large batches a surname serves twice and a first name four times, with other partners."""
     for size in _sizes():
-        rows, columns = list(islice(firsts, size)), list(islice(lasts, size))
-        for _ in range(2 if size == LARGEST_BATCH else 1):
-            yield list(map(" ".join, zip(rows, columns, strict=False)))
-            columns = columns[1:] + columns[:1]
+        uses = 2 if size >= THRIFTY else 1
+        rows, columns = list(islice(firsts, size // uses)) * uses, list(islice(lasts, size))
+        for shift in range(uses):
+            yield list(map(" ".join, zip(rows, columns[shift:] + columns[:shift], strict=False)))
         if min(len(rows), len(columns)) < size:
             return
 

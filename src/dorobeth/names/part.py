@@ -14,8 +14,9 @@ from dorobeth.chain.counts import START
 from dorobeth.chain.machine import Chain
 from dorobeth.chain.sequences import Sequences
 from dorobeth.chain.walking import Starts
-from dorobeth.corpus.alphabet import LONGEST_NAME, Alphabet
+from dorobeth.corpus.alphabet import Alphabet
 from dorobeth.errors import OptionError
+from dorobeth.limits import LONGEST_NAME
 from dorobeth.making.drawing import Seed, Tally, draw
 from dorobeth.making.insight import Explanation, Score, View, score
 from dorobeth.making.search import Rule, Search, Terms

@@ -7,9 +7,9 @@ from dorobeth.chain.arrays import Mask
 from dorobeth.chain.automata import Automaton
 from dorobeth.chain.fingerprints import Fingerprints
 from dorobeth.chain.sequences import Sequences
-from dorobeth.corpus.alphabet import LONGEST_NAME
 from dorobeth.corpus.rude import rude_names, severe_parts
 from dorobeth.errors import ImpossibleError
+from dorobeth.limits import LONGEST_NAME
 from dorobeth.model.model import Model
 from dorobeth.names.letters import Letters
 

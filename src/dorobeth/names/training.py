@@ -9,10 +9,11 @@ import numpy as np
 
 from dorobeth.chain.arrays import Ints
 from dorobeth.chain.fingerprints import first_of_each
-from dorobeth.corpus.alphabet import LONGEST_NAME, Alphabet
+from dorobeth.corpus.alphabet import Alphabet
 from dorobeth.corpus.corpus import Corpus, FileReport, Reading
 from dorobeth.corpus.files import Document, Skipped
 from dorobeth.errors import OptionError, SourceError
+from dorobeth.limits import LONGEST_NAME
 from dorobeth.model.model import Model, Settings
 from dorobeth.names.casing import folded, habits_of
 from dorobeth.names.options import NameShape

@@ -69,7 +69,8 @@ def _add_rows(
     for batch in batches:
         if connection.dialect.name != "sqlite":  # which takes text of any length
             _check_lengths([present[each] for each in names], batch)
-        connection.execute(target.insert(), [dict(zip(names, row, strict=True)) for row in batch])
+        rows = zip(*batch, strict=True)
+        connection.execute(target.insert(), [dict(zip(names, row, strict=True)) for row in rows])
     if ids and n and connection.dialect.name == "postgresql":
         _advance_sequence(connection, name, ids, highest + n)
 
@@ -114,7 +115,7 @@ def _required(column: sql.Column[Any]) -> bool:
 
 def _check_lengths(columns: Sequence[sql.Column[Any]], batch: Batch) -> None:
     """PostgreSQL would not name the column, and MySQL, unless strict, would cut the text short."""
-    for column, cells in zip(columns, zip(*batch, strict=True), strict=True):
+    for column, cells in zip(columns, batch, strict=True):
         limit = column.type.length if isinstance(column.type, sql.VARCHAR | sql.CHAR) else None
         if limit and (longest := max(map(len, cells))) > limit:
             raise SourceError(

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import Any, Self, Unpack
 
 from dorobeth.errors import OptionError
 from dorobeth.grammar.expanders import one_word
-from dorobeth.grammar.grammar import SEED, Context, Setup
+from dorobeth.grammar.grammar import Context, Setup
 from dorobeth.grammar.program import rows
 from dorobeth.grammar.rulebook import Rules
 from dorobeth.grammar.run import Kind, Run
 from dorobeth.grammar.syntax import Place, suggestion
-from dorobeth.making.options import Option, Strings
+from dorobeth.making.options import SEED, Option, Strings, how_many
 from dorobeth.notes import progress
 from dorobeth.placeholder.presets import DEFAULT_ROWS, PRESETS
 
-HOW_MANY = Option(int, "How many rows.", 0, 10**12)
+ROWS = Option(int, "How many rows.", 0, 10**12)
 BATCH_ROWS, BATCH_CHARACTERS = 4096, 2_000_000
 READERS: dict[Kind, Callable[[str], Any]] = {
     "text": str,
@@ -27,7 +27,7 @@ READERS: dict[Kind, Callable[[str], Any]] = {
     "datetime": datetime.fromisoformat,
 }
 
-Batch = list[list[str]]  # rows, each cell as text
+Batch = list[list[str]]  # per column: its cells in some rows, as text
 
 
 class Table:
@@ -94,7 +94,7 @@ class Table:
         return (
             {name: read(cell) for (name, read), cell in zip(readers, row, strict=True)}
             for batch in self.batches(n, seed)
-            for row in batch
+            for row in zip(*batch, strict=True)
         )
 
     def batches(
@@ -112,21 +112,19 @@ class Table:
             for each in self.columns
         ]
         run = Run(SEED.check("seed", seed), self._context.limits, first_row)
-        made = rows(columns, run, taken)
-        if not all(kept := [each.name in self.kinds for each in columns]):
-            made = (list(compress(row, kept)) for row in made)
-        return _batched(made, HOW_MANY.check("n", n) or 0)
+        kept = [each.name in self.kinds for each in columns]
+        return _batched(rows(columns, run, taken), kept, how_many(n, ROWS))
 
 
-def _batched(made: Iterator[list[str]], n: int) -> Iterator[Batch]:
+def _batched(made: Iterator[list[str]], kept: Sequence[bool], n: int) -> Iterator[Batch]:
     """Long rows come in smaller batches, so memory stays the same."""
-    done, size = 0, 16
-    while batch := list(islice(made, min(size, n - done))):
-        done += len(batch)
+    done, size, width = 0, 16, len(kept)
+    while cells := list(chain.from_iterable(islice(made, min(size, n - done)))):
+        done += len(cells) // width
         progress("Making rows", done / n)
-        widest = max(sum(map(len, row)) for row in batch[:16])
+        widest = width * max(map(len, cells[: 16 * width]))
         size = max(min(BATCH_CHARACTERS // (widest + 1), 4 * size, BATCH_ROWS), 1)
-        yield batch
+        yield [cells[at::width] for at in compress(range(width), kept)]
 
 
 def _listed(names: Strings) -> list[str]:

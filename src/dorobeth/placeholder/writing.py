@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain
 from json.encoder import encode_basestring
+from operator import call
 from pathlib import Path
 from typing import BinaryIO
 
@@ -99,7 +100,7 @@ def write_parquet(file: BinaryIO, kinds: Kinds, batches: Iterable[Batch]) -> Non
     with pq.ParquetWriter(file, schema) as writer:
         group = schema.empty_table()
         for batch in batches:
-            columns = [strings_of(cells) for cells in zip(*batch, strict=True)]
+            columns = [strings_of(cells) for cells in batch]
             group = pa.concat_tables([group, pa.table(columns, list(kinds)).cast(schema)])
             if group.nbytes > ROW_GROUP_BYTES:
                 writer.write_table(group)
@@ -119,8 +120,7 @@ WRITERS = {
 def _cells(batches: Iterable[Batch], writers: list[Cells]) -> Iterator[Iterable[Sequence[str]]]:
     """Each batch's rows, with their cells written a column at a time."""
     for batch in batches:
-        columns = zip(writers, zip(*batch, strict=True), strict=True)
-        yield zip(*(write(cells) for write, cells in columns), strict=True)
+        yield zip(*map(call, writers, batch), strict=True)
 
 
 def _csv_cells(cells: Sequence[str]) -> list[str]:

@@ -11,7 +11,8 @@ from dorobeth.chain.counting import check_places
 from dorobeth.corpus.arrow import bytes_of
 from dorobeth.corpus.prose import Finding, read_batch
 from dorobeth.corpus.sections import Section
-from dorobeth.model.model import LONGEST, lengths_of
+from dorobeth.limits import LONGEST
+from dorobeth.model.model import lengths_of
 from dorobeth.scaling.crew import Crew
 from dorobeth.scaling.scratch import Slab, put
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dorobeth.chain.arrays import Array, Ints, runs_of, sizes_of, sort_together
+from dorobeth.chain.arrays import Array, Floats, Ints, runs_of, sizes_of, sort_together
 
 
 class Growing:
@@ -54,10 +54,10 @@ class Groups:
         lowest = self.lowest.values[group]
         return self.items.values[lowest : lowest + self.held.values[group]]
 
-    def draw(self, items: Ints, noise: Ints) -> Ints:
-        """For each item, any of its group, given 64 random bits. Past the last comes the first."""
+    def draw(self, items: Ints, chance: Floats) -> Ints:
+        """For each item, any of its group, by a random fraction. After the last comes the first."""
         groups = self.group.values.take(items, mode="wrap")
-        within = noise.view(np.int64) % self.held.values.take(groups)
+        within = (chance * self.held.values.take(groups)).astype(np.int64)
         return self.items.values.take(self.lowest.values.take(groups) + within)
 
     def extend(self, keys: Ints) -> None:

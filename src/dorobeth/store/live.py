@@ -9,8 +9,7 @@ from sqlalchemy import Connection
 from dorobeth.formats.sniffing import Models
 from dorobeth.formats.stored.connection import Database
 from dorobeth.formats.stored.reading import Edition, edition_of, read, read_all, trained
-from dorobeth.making.options import LONGEST_VALUE, text_of
-from dorobeth.making.supply import how_many
+from dorobeth.making.options import LONGEST_VALUE, how_many, text_of
 from dorobeth.store.places import ORDERS
 from dorobeth.store.replying import SERVED, sentences
 from dorobeth.store.tape import Tape

@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 
 from dorobeth.chain.anchoring import TwoWayChain
-from dorobeth.chain.arrays import Ints, Mask
+from dorobeth.chain.arrays import Floats, Ints, Mask
 from dorobeth.chain.machine import Chain
 from dorobeth.chain.sequences import BOUNDARY
 from dorobeth.store.growing import Groups, Growing
@@ -35,22 +35,22 @@ class Places(TwoWayChain):
             self._long.extend(self._long_contexts(tokens))
         self._connect(tokens)
 
-    def _after(self, edges: Ints, noise: Ints) -> Ints:
-        return self._alike(edges + 1, noise)
+    def _after(self, edges: Ints, chance: Floats) -> Ints:
+        return self._alike(edges + 1, chance)
 
-    def _before(self, edges: Ints, noise: Ints) -> Ints:
+    def _before(self, edges: Ints, chance: Floats) -> Ints:
         """At order 3, always a step that the chain can take, but only roughly by its odds."""
-        alike = self._alike(edges, noise)
+        alike = self._alike(edges, chance)
         if self._long:
             alike = np.where(self._trusted(alike) > self._trusted(edges), edges, alike)
         return alike - 1
 
-    def _alike(self, places: Ints, noise: Ints) -> Ints:
+    def _alike(self, places: Ints, chance: Floats) -> Ints:
         """For each place, one drawn from those that have its context."""
-        short = self._short.draw(places, noise)
+        short = self._short.draw(places, chance)
         if not self._long:
             return short
-        return np.where(self._trusted(places), self._long.draw(places, noise), short)
+        return np.where(self._trusted(places), self._long.draw(places, chance), short)
 
     def _trusted(self, places: Ints) -> Mask:
         assert self._long
@@ -89,7 +89,7 @@ class _Identity:
     __getitem__ = take
 
 
-def _way(tokens: Ints, draw: Callable[[Ints, Ints], Ints]) -> Chain:
+def _way(tokens: Ints, draw: Callable[[Ints, Floats], Ints]) -> Chain:
     """As much of a `Chain` as walking needs. It starts at the last boundary, and wraps round."""
     tickets, same = SimpleNamespace(draw=draw), _Identity()
     way = SimpleNamespace(tickets=tickets, token=tokens, next=same, state=same, start=-1)

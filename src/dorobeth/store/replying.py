@@ -9,8 +9,8 @@ from itertools import chain, repeat
 
 from dorobeth.chain.sequences import Sequences
 from dorobeth.corpus.lines import split_words
+from dorobeth.limits import LONGEST
 from dorobeth.making.drawing import Seed, Seen, only_new
-from dorobeth.model.model import LONGEST
 from dorobeth.store.tape import Tape
 from dorobeth.text.options import TextOptions
 from dorobeth.text.query import Query

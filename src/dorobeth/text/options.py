@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from dorobeth.errors import OptionError
+from dorobeth.limits import LONGEST
 from dorobeth.making.options import Drawing, Option, Shaping, Strings, check_range, checked, flag
-from dorobeth.model.model import LONGEST
 
 MOST_MIN_WORDS = 200
 MOST_CLASSIC_WORDS = 10_000_000

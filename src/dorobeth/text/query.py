@@ -1,5 +1,6 @@
 """Puts the options of a request for sentences into the engine's terms."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -11,7 +12,7 @@ from dorobeth.chain.automata import Automaton
 from dorobeth.chain.guiding import Budget
 from dorobeth.chain.sequences import Sequences
 from dorobeth.chain.walking import Random
-from dorobeth.corpus.vocabulary import bare
+from dorobeth.corpus.vocabulary import bare, matching
 from dorobeth.errors import ImpossibleError, OptionError
 from dorobeth.making.search import Rule, Search, Terms
 from dorobeth.text.clauses.lengths import evened
@@ -60,9 +61,11 @@ class Query:
         longest, budget = 0 if opening.whole else longest - given, None
         if limit := options["max_chars"]:
             unused_space = not opening.text and not voice.habits.unspaced
-            budget = Budget(voice.costs, limit - len(opening.text) + unused_space)
+            budget = Budget(voice.speller.costs, limit - len(opening.text) + unused_space)
         filters = self._filters(opening)
-        spell = partial(voice.spell, opening=opening, mentions=bool(options["allow_mentions"]))
+        spell = partial(
+            voice.speller.spell, opening=opening, mentions=bool(options["allow_mentions"])
+        )
         if limit:  # the budget is a close guide, and the spelled result has the last word
             filters["max_chars"] = lambda found: np.array([len(s) > limit for s in spell(found)])
         return Search(
@@ -124,7 +127,7 @@ class Query:
         voice, options = self.voice, self.options
         filters: dict[str, Callable[[Sequences], Mask]] = {}
         if self.clauses:
-            filters["grammatical"] = partial(self.clauses.rejects, prompt=opening.words)
+            filters["grammatical"] = partial(self._ungrammatical, opening)
         if not options["allow_untidy"]:
             waiting = left_open("".join(map(marks_in, opening.words)), lenient=True) or ""
             filters["allow_untidy"] = partial(self._untidy, opening, waiting)
@@ -136,6 +139,15 @@ class Query:
         if not options["allow_rude"]:
             filters["allow_rude"] = self._rude
         return filters
+
+    def _ungrammatical(self, opening: Opening, sentences: Sequences) -> Mask:
+        """Each walk is judged after the prompt with the punctuation that it gains there."""
+        tails = np.array(opening.tails)[0 if sentences.origins is None else sentences.origins]
+        rejected = np.zeros(len(sentences), bool)
+        for tail in set(opening.tails):
+            prompt = self.voice.split(opening.text + tail)
+            rejected |= (tails == tail) & self.voice.clauses.rejects(sentences, prompt)
+        return rejected
 
     def _untidy(self, opening: Opening, waiting: str, sentences: Sequences) -> Mask:
         untidy = self.voice.pairs.unpaired(sentences, waiting)
@@ -152,10 +164,7 @@ class Query:
         rude = sentences.holding(places)
         asked = "".join(value for _, value, _ in self.wanted)
         if runs := [run for run in self.voice.rude_runs if run not in asked]:
-            spelled = self.voice.spell(sentences)
-            everything = "\n".join(spelled)
-            for run in (run for run in runs if run in everything):
-                rude |= np.array([run in each for each in spelled])
+            rude |= matching(self.voice.speller.joined(sentences), "|".join(map(re.escape, runs)))
         return rude
 
     def _words(self, value: str) -> list[str]:

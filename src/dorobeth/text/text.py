@@ -17,8 +17,7 @@ from dorobeth.corpus.sections import SURE_OF_LANGUAGE, languages_for
 from dorobeth.corpus.vocabulary import Vocabulary
 from dorobeth.errors import NoTextError, OptionError
 from dorobeth.formats.sniffing import BUILTIN_TEXT, Models, open_document
-from dorobeth.making.graphing import Position
-from dorobeth.making.insight import Explanation, Score, score
+from dorobeth.making.insight import Explanation, Position, Score, score
 from dorobeth.making.maker import Maker
 from dorobeth.making.options import TEMPERATURE, checked, text_of
 from dorobeth.making.pages import seeded
@@ -27,8 +26,8 @@ from dorobeth.making.supply import Supply
 from dorobeth.model.combining import pool
 from dorobeth.model.model import DEFAULT_MAX_COPY, Model, Settings
 from dorobeth.notes import note
-from dorobeth.text.clauses.writing import GrammaticalWriter
 from dorobeth.text.options import TextOptions, TextShape, settled
+from dorobeth.text.spelling import Speller
 from dorobeth.text.voice import Voice
 from dorobeth.text.writing import Writer
 
@@ -147,17 +146,13 @@ class Text(Maker):
         found, own = read.corpus.sequences, cast(Vocabulary, read.lexicon)
         ids = voice.vocabulary.ids_of(own.words)
         ids[ids == len(voice.vocabulary)] = voice.unknown
-
-        def spell() -> list[str]:
-            lines = own.spell(found)
-            return list(map(drop_spaces, lines)) if voice.habits.unspaced else lines
-
+        spell = partial(Speller(own, voice.habits).spell, found, mentions=True)
         return score(voice.model, spell, Sequences(ids.take(found.tokens), found.offsets))
 
     def _supply(self, given: TextOptions) -> Supply:
         voice = self.voice
         options = settled(given, voice.model.settings.classic)
-        writer = (GrammaticalWriter if options["grammatical"] else Writer)(voice, options)
+        writer = Writer(voice, options)
         noun = "paragraph" if options["paragraphs"] else "sentence"
         loosen = "no --grammatical, " * bool(options["grammatical"]) + LOOSEN
         return Supply(writer.batches(), writer.tally, noun, loosen)

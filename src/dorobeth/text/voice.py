@@ -3,37 +3,33 @@
 import re
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import repeat
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from dorobeth.chain import building
 from dorobeth.chain.anchoring import TwoWayChain
-from dorobeth.chain.arrays import Ints
 from dorobeth.chain.counting import by_place, count_tokens
 from dorobeth.chain.counts import START
 from dorobeth.chain.fingerprints import Fingerprints
-from dorobeth.chain.sequences import BOUNDARY, Sequences
+from dorobeth.chain.sequences import BOUNDARY
 from dorobeth.corpus.lines import split_words
 from dorobeth.corpus.punctuation import Traits
 from dorobeth.corpus.rude import rude_words
-from dorobeth.corpus.scripts import TOKENS, drop_spaces
+from dorobeth.corpus.scripts import TOKENS
 from dorobeth.corpus.vocabulary import Vocabulary, bare
 from dorobeth.making.insight import View
 from dorobeth.making.singles import Singles
 from dorobeth.model.model import Model
 from dorobeth.notes import note, progress
 from dorobeth.text.pairs import Pairs
-from dorobeth.text.prompts import Opening
+from dorobeth.text.spelling import Speller
 from dorobeth.text.words import Finder
 
 if TYPE_CHECKING:
     from dorobeth.text.clauses.sieve import Sieve
 
 LETTERS = re.compile(r"[^\W_]+")
-MENTION = re.compile(r"(?<!\w)@(?=[!&]?\w)|@(?=everyone|here)|<!(?=\w)")
-COMMAND = re.compile(r"[/!]\w")  # /kick, !ban
 
 
 class Voice:
@@ -42,7 +38,7 @@ class Voice:
         self.vocabulary = cast(Vocabulary, model.lexicon)
         self.traits, self.pairs = Traits(self.vocabulary), Pairs(self.vocabulary)
         self.rude = self.vocabulary.trait(self._is_rude)
-        self.singles = Singles()
+        self.speller, self.singles = Speller(self.vocabulary, self.habits), Singles()
         self.view = lru_cache(4)(self._view)
         self.two_way = lru_cache(2)(self._two_way)
         self.copies = lru_cache(2)(self._copies)
@@ -68,16 +64,6 @@ class Voice:
         return Finder(self.vocabulary, frequency, bool(self.habits.unspaced))
 
     @cached_property
-    def costs(self) -> Ints:
-        """Per token: its characters, and the space that may go with it."""
-        spaced = np.ones(len(self.vocabulary), bool)
-        if self.habits.unspaced:
-            words = self.vocabulary.spellings(np.arange(len(self.vocabulary)))
-            spaced[:] = [len(drop_spaces(f" {word} ")) == len(word) + 2 for word in words]
-        spaced[BOUNDARY] = False
-        return self.vocabulary.widths + spaced
-
-    @cached_property
     def rude_runs(self) -> list[str]:
         """Rude words of languages without spaces, which may span tokens."""
         return [
@@ -92,33 +78,6 @@ class Voice:
 
     def split(self, text: str) -> list[str]:
         return split_words(text, self.habits.unspaced)
-
-    def spell(
-        self, sentences: Sequences, opening: Opening | None = None, mentions: bool = False
-    ) -> list[str]:
-        """Without `mentions`, a zero-width space keeps an @ from pinging and a / from acting."""
-        spelled = self.vocabulary.spell(sentences)
-        prompt = opening.text if opening else ""
-        if opening and prompt:
-            heads = [prompt + tail for tail in opening.tails]
-            origins = repeat(0) if sentences.origins is None else sentences.origins.tolist()
-            spelled = [
-                f"{heads[n]} {each}".rstrip() for n, each in zip(origins, spelled, strict=False)
-            ]
-        if self.habits.unspaced:
-            spelled = [drop_spaces(each) for each in spelled]
-        if not mentions and (self._has_mentions or MENTION.search(prompt)):
-            spelled = [
-                MENTION.sub("\\g<0>\u200b", s) if "@" in s or "<!" in s else s for s in spelled
-            ]
-        if not mentions and self.habits.lines:
-            spelled = [f"\u200b{s}" if s[:1] in "/!" and COMMAND.match(s) else s for s in spelled]
-        return spelled
-
-    @cached_property
-    def _has_mentions(self) -> bool:
-        data = self.vocabulary.arrays()["bytes"].tobytes()
-        return b"@" in data or b"<!" in data
 
     @cached_property
     def _rude_words(self) -> frozenset[str]:

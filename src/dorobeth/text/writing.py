@@ -8,16 +8,18 @@ from typing import cast
 
 import numpy as np
 
+from dorobeth.chain.arrays import Ints
 from dorobeth.chain.building import FLOOR
 from dorobeth.chain.counts import START
+from dorobeth.chain.machine import Chain
 from dorobeth.chain.sequences import BOUNDARY, Sequences
-from dorobeth.chain.walking import Starts, steps, walk
+from dorobeth.chain.walking import Random, Starts, walk, walks_from
 from dorobeth.corpus.scripts import TOKENS
 from dorobeth.corpus.vocabulary import bare
 from dorobeth.errors import ImpossibleError
+from dorobeth.limits import LONGEST
 from dorobeth.making.drawing import Seed, Seen, Tally, draw
 from dorobeth.making.supply import all_rejected
-from dorobeth.model.model import LONGEST
 from dorobeth.notes import note
 from dorobeth.text.options import CONSTRAINTS, TextOptions
 from dorobeth.text.query import TERMS, Query
@@ -59,9 +61,8 @@ class Writer:
         orders = [order, *(lower for lower in (FLOOR, 1) if lower < order and varied)]
         for lower in orders:
             tally = Tally()
-            for number, batch in enumerate(
-                self._at(lower, lower != orders[-1], queries, seed, tally)
-            ):
+            hasty = lower != orders[-1] and not self.options["grammatical"]  # few walks pass that
+            for number, batch in enumerate(self._at(lower, hasty, queries, seed, tally)):
                 if lower < order and not number:
                     note(f"the source yields nothing new at order {order}; using order {lower}.")
                 yield batch
@@ -143,26 +144,24 @@ class Writer:
         for number in count():
             random = seed.branch(number).random()
             size = max(min(4 ** min(number, 8), (1 << 18) // words), 1)
-            if not built.ends:
-                rows = steps(built.chain, starts.draw(size, random)[0], words, random)
+            if built.ends:
+                runs = _strung_together(built.chain, size, words, random)
             else:
-                tokens = np.zeros(0, np.int32)
-                while len(tokens) < size * words:
-                    more = walk(
-                        built.chain,
-                        starts,
-                        range(LONGEST + 1),
-                        min(size * words // 8 + 4, 4096),
-                        random,
-                    ).tokens
-                    if not len(more):
-                        raise ImpossibleError(
-                            "--classic needs this model's source; train it again."
-                        )
-                    tokens = np.append(tokens, more[more != BOUNDARY])
-                rows = tokens[: size * words].reshape(size, words)
-            runs = Sequences.split(np.pad(rows, ((0, 0), (0, 1))).ravel())
-            yield self.voice.spell(runs, mentions=bool(self.options["allow_mentions"]))
+                runs = walks_from(built.chain, starts.draw(size, random)[0], words, random)
+            yield self.voice.speller.spell(runs, mentions=bool(self.options["allow_mentions"]))
+
+
+def _strung_together(chain: Chain, size: int, words: int, random: Random) -> Sequences:
+    """`size` runs of as many words, cut from whole sentences."""
+    parts: list[Ints] = []
+    while sum(map(len, parts)) < size * words:
+        walks = min(size * words // 8 + 4, 4096)
+        tokens = walk(chain, Starts.of(chain), range(LONGEST + 1), walks, random).tokens
+        if not len(tokens):
+            raise ImpossibleError("--classic needs this model's source; train it again.")
+        parts.append(tokens[tokens != BOUNDARY])
+    rows = np.concatenate(parts)[: size * words].reshape(size, words)
+    return Sequences.split(np.pad(rows, ((0, 0), (0, 1))).ravel())
 
 
 def telling_words(voice: Voice, options: TextOptions) -> list[str]:

@@ -11,8 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WrapValidato
 from dorobeth.errors import OptionError
 from dorobeth.grammar.grammar import Choosing
 from dorobeth.making.graphing import GraphOptions
-from dorobeth.making.options import TEMPERATURE, Drawing, Option, declared, flag
-from dorobeth.making.supply import HOW_MANY
+from dorobeth.making.options import HOW_MANY, TEMPERATURE, Drawing, Option, declared, flag
 from dorobeth.names.options import BuiltinChoice, Constraints, NameOptions, NameShape
 from dorobeth.text.options import TextOptions, TextShape
 from dorobeth.web import limits

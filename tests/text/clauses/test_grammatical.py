@@ -140,7 +140,7 @@ def test_a_source_that_cannot_serve_says_why(text, message):
 def test_a_request_that_only_the_rules_forbid_blames_them():
     text = Text.from_lines(DOORS)
     assert text.sample(1, starts_with="We opened", ends_with="open")
-    with pytest.raises(ImpossibleError, match="Leave --grammatical out"):
+    with pytest.raises(ImpossibleError, match=r"clause rules\. Try no --grammatical"):
         text.sample(1, starts_with="We opened", ends_with="open", grammatical=True)
 
 
