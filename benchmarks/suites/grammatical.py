@@ -53,7 +53,7 @@ def books() -> Iterator[tuple[str, str]]:
 
 def judged(title: str, text: str) -> Iterator[Row]:
     model = Text.from_string(text, max_copy=MAX_COPY)
-    source = model.voice.spell(model.voice.model.corpus.sequences)
+    source = model.voice.speller.spell(model.voice.model.corpus.sequences)
     copied = copy_meter(source)
     asked = {"seed": 1, "min_words": LENGTHS[0], "max_words": LENGTHS[-1]}
     ours, plain = model.sample(JUDGED, grammatical=True, **asked), model.sample(JUDGED, **asked)

@@ -18,7 +18,7 @@ from benchmarks.harness import SCRIPTS, Row, in_new_process, timed, timed_proces
 from dorobeth import Text
 
 OUR_IMPORTS = "import chardet, numpy.random; from dorobeth import Text, load"
-UNCHECKED = {"allow_copies": True, "allow_repeats": True, "allow_rude": True}
+UNCHECKED = dict.fromkeys(["allow_copies", "allow_repeats", "allow_rude", "allow_untidy"], True)
 MANY = 100_000
 
 
