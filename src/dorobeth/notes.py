@@ -22,3 +22,8 @@ def note(message: str) -> None:
 def progress(doing: str, fraction: float | None = None) -> None:
     if listener := on_progress.get(None):
         listener(doing, fraction)
+
+
+def counted(number: int, noun: str) -> str:
+    """1 name; 1,000 names."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -157,3 +157,12 @@ def test_long_work_shows_progress_on_a_terminal_and_ctrl_c_ends_it():
         process.send_signal(signal.SIGINT)
         assert (process.stdout.read(), process.wait()) == (b"", 130)
     assert b"Traceback" not in os.read(screen, 65536)
+
+
+def test_a_tables_column_and_gender_are_chosen_by_flags(run, tmp_path):
+    path = tmp_path / "cast.csv"
+    path.write_text(
+        "Name,Sex,Asks,Answers\nAnna,F,is it so,so it is\nBo,M,who is there,only me now"
+    )
+    assert 'column "Answers"' in run("info", path, "--column", "answers").stdout
+    assert ": 1 name," in run("info", path, "--names", "--gender", "male").stdout

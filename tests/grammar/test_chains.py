@@ -83,3 +83,8 @@ def test_the_command_binds_files_to_symbols(run, tmp_path):
     (tmp_path / "elves.txt").write_text("\n".join(ELVES))
     printed = run("grammar", "-", "--names=elf=elves.txt", "--seed=1", stdin='{"origin": "#elf#"}')
     assert printed.stdout.split() == made("#elf#", 5, models={"elf": Names.from_list(ELVES)})
+
+
+def test_places_follow_the_style_of_the_names():
+    places = Grammar({"origin": "#place#"}, style="ru").sample(20, seed=1)
+    assert all(re.fullmatch("[А-ЯЁа-яё-]+", each) for each in places)

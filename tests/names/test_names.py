@@ -284,3 +284,13 @@ def test_a_pickled_model_gives_the_same_names():
     women = Names.builtin("de", part="first", gender="female")
     made = women.sample(300, seed=1)
     assert pickle.loads(pickle.dumps(women)).sample(300, seed=1) == made
+
+
+def test_a_sheet_with_a_column_for_each_part_gives_full_names_with_both_invented(tmp_path):
+    firsts, lasts = ELVES[::2], ELVES[1::2]
+    rows = ["First name;Surname", *map(";".join, zip(firsts, lasts, strict=False))]
+    (path := tmp_path / "people.csv").write_text("\n".join(rows))
+    for first, last in map(str.split, Names.from_files(path).sample(30, seed=1)):
+        assert first not in firsts
+        assert last not in lasts
+    assert " " not in Names.from_files(path, column="Surname").sample(1)[0]

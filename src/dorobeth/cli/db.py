@@ -10,7 +10,7 @@ from dorobeth.cli.output import print_csv, print_json, print_table
 from dorobeth.errors import ImpossibleError
 from dorobeth.formats.database_paths import target_url
 from dorobeth.making.options import Shaping
-from dorobeth.notes import note
+from dorobeth.notes import counted, note
 from dorobeth.store.intake import HowToRead
 
 model_flag = click.option("--model", help="The model in the database. [default: default]")
@@ -51,7 +51,7 @@ def learn(url: str, sources: tuple[str, ...], label: tuple[str, ...], **given: A
 
     with Store(url, given["model"], order=given["order"]) as store:
         ids = store.learn_files(*sources, label=label or None, **picked(HowToRead, given))
-    which = f"document {ids[0]}" if len(ids) == 1 else _documents(len(ids))
+    which = f"document {ids[0]}" if len(ids) == 1 else counted(len(ids), "document")
     note(f'model "{store.model}" learned {which}.')
 
 
@@ -84,7 +84,7 @@ def forget(url: str, label: tuple[str, ...], model: str | None, **which: Any) ->
             f'model "{store.model}" has no document{" with " * bool(named)}{named}. '
             "`dorobeth db list` shows what there is."
         )
-    note(f'model "{store.model}" forgot {_documents(erased)}.')
+    note(f'model "{store.model}" forgot {counted(erased, "document")}.')
 
 
 @command.command("list")
@@ -113,10 +113,6 @@ def list_(url: str, form: str) -> None:
 def _url(given: str) -> str:
     """What is neither a URL nor a SQLite file is passed on to be refused, unquoted."""
     return target_url(given) or given
-
-
-def _documents(number: int) -> str:
-    return f"{number:,} document{'s' * (number != 1)}"
 
 
 def _cell(value: str | int | None) -> str:

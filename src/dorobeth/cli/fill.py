@@ -10,7 +10,7 @@ from dorobeth.cli.grammar import assignments, setup_flags, setup_of
 from dorobeth.cli.progress import finish
 from dorobeth.formats.database_paths import target_url
 from dorobeth.grammar.rulebook import read_rules
-from dorobeth.notes import note
+from dorobeth.notes import counted, note
 from dorobeth.placeholder.presets import DEFAULT_ROWS, PRESETS
 from dorobeth.placeholder.table import Table
 from dorobeth.placeholder.writing import WRITERS, save
@@ -76,7 +76,7 @@ def _insert(table: Table, url: str, name: str, n: int, seed: int | None) -> None
     from dorobeth.placeholder.inserting import insert
 
     which = "a new" if insert(table, url, name, n, seed=seed) else "the existing"
-    note(f'added {n:,} row{"s" * (n != 1)} to {which} table "{name}" in {shown(make_url(url))}.')
+    note(f'added {counted(n, "row")} to {which} table "{name}" in {shown(make_url(url))}.')
 
 
 def _check_usage(

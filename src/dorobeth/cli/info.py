@@ -9,6 +9,7 @@ import click
 from dorobeth.cli.options import format_flag, model_flags, open_either, sources_argument
 from dorobeth.cli.output import print_json, print_lines
 from dorobeth.making.maker import Info
+from dorobeth.notes import counted
 
 
 @click.command("info")
@@ -31,14 +32,16 @@ def command(sources: tuple[str, ...], form: str, **given: Any) -> None:
 
 
 def described(info: Info) -> Iterator[str]:
-    sequences, tokens = ("names", "letters") if info.kind == "names" else ("sentences", "words")
+    sequence, tokens = ("name", "letters") if info.kind == "names" else ("sentence", "words")
+    if info.role:
+        yield f"{info.role.capitalize()} names"
     for file in info.files:
-        yield f"{file.name}: {file.sequences:,} {sequences}, read as {file.read_as}"
+        yield f"{file.name}: {counted(file.sequences, sequence)}, read as {file.read_as}"
         for each in file.skipped:
             example = f', such as "{each.example[:60]}"' if each.example else ""
             yield f"  skipped {each.count:,}: {each.reason}{example}"
     mean = info.tokens / max(info.sequences, 1)
-    yield f"{info.sequences:,} {sequences} of {mean:.1f} {tokens} on average"
+    yield f"{counted(info.sequences, sequence)} of {mean:.1f} {tokens} on average"
     yield f"{info.tokens:,} {tokens}, {info.distinct_tokens:,} distinct"
     sizes = ", ".join(f"{size:,}" for size in info.ngrams)
     yield f"Order {info.order}; distinct n-grams of each length: {sizes}"

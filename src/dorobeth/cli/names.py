@@ -38,11 +38,10 @@ part_flag = partial(click.option, multiple=True, metavar="NAME=VALUE", callback=
 @click.command("names")
 @sources_argument
 @click.option("-n", type=int, help="How many names. [default: 10]")
-@flags(BuiltinChoice, NameOptions)
+@flags(BuiltinChoice, NameOptions, NameShape)
 @part_flag("--first", help="A constraint on the first name alone: starts-with=A.")
 @part_flag("--last", help="A constraint on the surname alone: max-length=6.")
 @click.option("--count-possible", is_flag=True, help="Print how many distinct names fit, instead.")
-@flags(NameShape)
 @format_flag("csv")
 def command(sources: tuple[str, ...], n: int | None, form: str, **given: Any) -> None:
     """Invent names, from a built-in style or from your own lists.

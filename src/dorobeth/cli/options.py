@@ -74,10 +74,10 @@ def open_names(opened: "Sequence[Opened]", given: Given) -> "Names":
     from dorobeth.names.names import Names
 
     if opened:
-        _refuse(BuiltinChoice, given, BUILTIN_ONLY, spare=["part"])
+        _refuse(BuiltinChoice, given, BUILTIN_ONLY, spare=["part", "gender"])
         names = Names.from_opened(opened, **picked(NameShape, given))
         return names.part(given["part"]) if given.get("part") else names
-    _refuse(NameShape, given, "needs a SOURCE")
+    _refuse(NameShape, given, "needs a SOURCE", spare=["gender"])
     return Names.builtin(**picked(BuiltinChoice, given), **picked(Shaping, given))
 
 
@@ -94,9 +94,9 @@ def open_either(sources: Sequence[str], given: Given) -> "Names | Text":
 
     opened = open_sources(sources)
     if not sources or given["names"] or saved_kind(opened) == "names":
-        _refuse(TextShape, given, "is for text, so it needs a SOURCE of text", spare=["lines"])
+        _refuse(TextShape, given, "needs a SOURCE of text", spare=["lines", "column"])
         return open_names(opened, given)
-    _refuse(NameShape, given, "is for lists of names; add --names")
+    _refuse(NameShape, given, "is for lists of names; add --names", spare=["column"])
     _refuse(BuiltinChoice, given, BUILTIN_ONLY)
     return open_text(opened, given)
 

@@ -39,6 +39,7 @@ def command(
       dorobeth text --paragraphs -n 3
       dorobeth text book.txt --contains violin --max-chars 140
       dorobeth text book.txt --grammatical
+      dorobeth text jokes.csv --column Punchline
       dorobeth text chat.log --reply-to "anyone for pizza?" -n 1
     """
     text = open_text(open_sources(sources), given)

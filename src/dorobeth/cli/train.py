@@ -63,7 +63,9 @@ def command(sources: tuple[str, ...], output: str, counts_only: bool, **given: A
             what = "a list of names" if for_names else "a saved model or database"
             raise OptionError(RAW_ONLY.format(what))
         else:
-            open_either(sources, given).save(output, counts_only=counts_only)
+            model = open_either(sources, given)
+            model.save(output, counts_only=counts_only)
+            counts_only |= not model.info()[0].holds_source
     held = "counts, which still reveal phrases" if counts_only else "its source text"
     if sources:
         note(f"{output} holds {held}; share it only where you would share that.")

@@ -34,6 +34,7 @@ class NameList:
     frequencies: list[float] | None  # from the list's one evident count or percent column
     skipped: list[Skipped]
     layout: str  # for people: 'CSV, column "Name"'
+    two_parts: bool  # each name was joined from a column of first names and one of surnames
 
 
 def read_name_list(
@@ -73,6 +74,7 @@ def read_name_list(
         frequencies=_joined([part.frequencies for part in lists]),
         skipped=[note for part in lists for note in part.skipped] + unused,
         layout="; ".join(dict.fromkeys(part.layout for part in lists)),
+        two_parts=all(part.two_parts for part in lists),
     )
 
 
@@ -109,8 +111,9 @@ def _has(table: Table, asked: set[str]) -> bool:
 
 
 def _read(table: Table, column: Column | None, weight_column: Column | None) -> NameList:
+    joined = with_full_names(table) if column is None else None
     if column is None:
-        table, at = with_full_names(table) or (table, _name_column(table))
+        table, at = joined or (table, _name_column(table))
     else:
         at = _find(table, column, "--column")
     table, names = named_rows(table, at)
@@ -130,7 +133,7 @@ def _read(table: Table, column: Column | None, weight_column: Column | None) -> 
             skipped.append(Skipped(table.file, "unreadable counts", len(names), str(error)))
     has_columns = table.header or any(row[1:] for row in table.rows[:SAMPLE])
     which = f", column {_label(table, at)}" if has_columns else ""
-    return NameList(names, weights, frequencies, skipped, table.layout + which)
+    return NameList(names, weights, frequencies, skipped, table.layout + which, bool(joined))
 
 
 def _stands_out(names: list[str]) -> bool:

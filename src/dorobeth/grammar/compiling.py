@@ -58,7 +58,7 @@ class Compiler:
                 texts[-1] += part
             else:
                 self._trial.check_time(part.place)
-                inner.append(self._tag(part) if isinstance(part, Tag) else self._action(part))
+                inner.append(self.tag(part) if isinstance(part, Tag) else self._action(part))
                 texts.append("")
         if sum(map(len, texts)) > self.limits.characters:
             raise self._trial.overrun(place)
@@ -80,7 +80,7 @@ class Compiler:
                     leaf.expand(Run(0, self.limits))
             return leaf
         if call.name in EXAMPLES:
-            return ranged(call, place, partial(self._named, place=place))
+            return ranged(call, place, partial(self.named, place=place))
         if call.name == "row" and not call.arguments:
             return Leaf(lambda run: str(run.row), "integer")
         if call.name in self.known:
@@ -100,7 +100,7 @@ class Compiler:
             return expanders.one_word(list(words))
         return expanders.one_of(options, [each.weight for each in rule])
 
-    def _named(self, name: str, place: Place) -> Expander:
+    def named(self, name: str, place: Place) -> Expander:
         if name in self._rules:
             expand = self._rules[name]
         elif (name in self.book or name in self.pushed) and not self.has_default(name):
@@ -109,10 +109,10 @@ class Compiler:
             expand = self.leaf(Call(name), place).expand
         return expanders.pushed_or(name, expand) if name in self.pushed else expand
 
-    def _tag(self, tag: Tag) -> Expander:
+    def tag(self, tag: Tag) -> Expander:
         (name, arguments), place = tag.symbol, tag.place
         plain = arguments is None
-        expand = self._named(name, place) if plain else self.leaf(tag.symbol, place).expand
+        expand = self.named(name, place) if plain else self.leaf(tag.symbol, place).expand
         if name in self.always_distinct or DISTINCT in tag.modifiers:
             words = self._words.get(name, {}) if plain else {}
             expand = expanders.distinct(name, expand, words, place)

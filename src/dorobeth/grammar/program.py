@@ -8,7 +8,7 @@ from dorobeth.grammar.checking import reached, targets, uses
 from dorobeth.grammar.compiling import Compiler
 from dorobeth.grammar.run import Expander, Kind, Run, TooLargeError
 from dorobeth.grammar.syntax import Call, Parts, Place, RuleError, Tag
-from dorobeth.notes import note
+from dorobeth.notes import counted, note
 
 REDRAWS = 20  # of a row that came out too deep or too long, while half its steps are left
 OWN_TRIES = 4  # for a unique value that depends on earlier columns, before those are redrawn too
@@ -133,7 +133,7 @@ class _Unique:
         self.made += 1
 
     def _exhausted(self) -> ExhaustedError:
-        found = f"only {self.made:,} distinct value{'s' * (self.made != 1)} could be found"
+        found = f"only {counted(self.made, 'distinct value')} could be found"
         if taken := len(self.seen) - self.made:
             found += f", besides the {taken:,} already there"
         ways = [f"-n {self.made}"] * (self.made > 0) + ["no --unique"] * self.column.unique

@@ -55,9 +55,9 @@ class _Tracer(Compiler):
 
         return expand
 
-    def _named(self, name: str, place: Place) -> Expander:
-        return self.afresh(super()._named(name, place))
+    def named(self, name: str, place: Place) -> Expander:
+        return self.afresh(super().named(name, place))
 
-    def _tag(self, tag: Tag) -> Expander:
+    def tag(self, tag: Tag) -> Expander:
         name = ".".join(call.name for call in (tag.symbol, *tag.modifiers))
-        return self.noted(name, super()._tag(tag))
+        return self.noted(name, super().tag(tag))

@@ -69,6 +69,7 @@ SEED = Option(int, "The same seed gives the same results.")
 TEMPERATURE = Option(
     float, "Lower is more typical, higher more surprising. [default: names 0.5, text 1]", 0.05, 20
 )
+COLUMN = Option(str, "The column of a table that holds the names or text: a header or a number.")
 
 
 class Drawing(TypedDict, total=False):

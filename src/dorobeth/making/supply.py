@@ -8,7 +8,7 @@ from dorobeth.errors import ExhaustedError, ImpossibleError
 from dorobeth.making.drawing import Tally
 from dorobeth.making.options import flag, how_many
 from dorobeth.making.search import Terms
-from dorobeth.notes import progress
+from dorobeth.notes import counted, progress
 
 FILTERED = {  # by the option that it turns on
     "grammatical": "breaks the source's clause rules",
@@ -49,7 +49,7 @@ class Supply:
     def shortfall(
         self, made: int, asked: int | None = None, results: list[str] | None = None
     ) -> ExhaustedError:
-        things = f"{made:,} distinct {self.noun}{'s' * (made != 1)}"
+        things = counted(made, f"distinct {self.noun}")
         fact = f"only {things} {'can be made' if self.tally.complete else 'could be found'}"
         if asked is None:
             return ExhaustedError(f"{fact}, and all are used. Try {self.loosen}.")

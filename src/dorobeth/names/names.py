@@ -21,7 +21,7 @@ from dorobeth.making.sources import Opened, assemble, combined, open_all
 from dorobeth.making.supply import Supply
 from dorobeth.model.combining import pool
 from dorobeth.model.model import Model
-from dorobeth.names.builtin import PARTS, builtin_parts, check_among
+from dorobeth.names.builtin import GENDERS, PARTS, builtin_parts, check_among
 from dorobeth.names.options import BuiltinChoice, Constraints, NameOptions, NameShape, for_part
 from dorobeth.names.part import Part
 from dorobeth.names.plan import Plan
@@ -71,11 +71,19 @@ class Names(Maker):
     @classmethod
     def from_opened(cls, opened: Sequence[Opened], **shape: Unpack[NameShape]) -> "Names":
         shape = checked(NameShape, shape)
+        check_among("gender", gender := shape["gender"] or "any", GENDERS)
+        if gender != "any" and any(isinstance(each, dict) for each in opened):
+            raise OptionError("--gender chooses rows of a table, not of a saved model.")
+
+        two_parts = [False for each in opened if isinstance(each, dict)]
 
         def trainer(documents: Iterable[Document], order: int | None, like: Model | None) -> Model:
-            return train(list(listings_of(documents, shape)), order, bool(shape["classic"]), like)
+            listings = list(listings_of(documents, shape))
+            two_parts.extend(each.two_parts for each in listings if each.names)
+            return train(listings, order, bool(shape["classic"]), like)
 
-        return cls(assemble(opened, "names", shape, trainer))
+        names = cls(assemble(opened, "names", shape, trainer))
+        return names.part("full") if all(two_parts) else names
 
     @classmethod
     def full(cls, first: "Names", last: "Names") -> "Names":
@@ -176,7 +184,7 @@ class Names(Maker):
 
     def score_file(self, file: Source, **shape: Unpack[NameShape]) -> Score:
         """As `score`, for a list that is read as a source would be."""
-        options = checked(NameShape, shape) | NameShape(weight_column=None)
+        options = checked(NameShape, shape) | NameShape(weight_column=None, gender=None)
         return self.score(next(iter(listings_of([read_document(file)], options))).names)
 
     def joined(self, tokens: Sequence[str]) -> str:

@@ -6,11 +6,23 @@ from typing import Annotated, Any, TypedDict
 
 from dorobeth.errors import OptionError
 from dorobeth.limits import LONGEST_NAME
-from dorobeth.making.options import Drawing, Option, Shaping, Strings, check_range, checked, flag
+from dorobeth.making.options import (
+    COLUMN,
+    Drawing,
+    Option,
+    Shaping,
+    Strings,
+    check_range,
+    checked,
+    flag,
+)
+
+GENDER = Option(str, "any, female or male; a SOURCE needs a gender column. [default: any]")
 
 
 class NameShape(Shaping, total=False):
-    column: Annotated[str | int | None, Option(str, "The column of names: a header or a number.")]
+    column: Annotated[str | int | None, COLUMN]
+    gender: Annotated[str | None, GENDER]
     weight_column: Annotated[
         str | int | None, Option(str, "A column that says how common each name is.")
     ]
@@ -21,7 +33,7 @@ class BuiltinChoice(TypedDict, total=False):
         Strings, Option(str, "A built-in style; several are blended. [default: us]", many=True)
     ]
     part: Annotated[str, Option(str, "full, first or last; splits a SOURCE of full names too.")]
-    gender: Annotated[str, Option(str, "any, female or male. [default: any]")]
+    gender: Annotated[str, GENDER]
     weighted: Annotated[bool, Option(bool, "Favour the commoner US names.")]
 
 

@@ -84,7 +84,8 @@ class Part:
                 "--part needs a list of full names, with a space in each.", option="part"
             )
         weights = None if corpus.weights is None else corpus.weights.tolist()
-        listing = Listing(self.model.files[0].name, names, weights, "full names")
+        file = self.model.files[0]
+        listing = Listing(file.name, names, weights, file.read_as, file.skipped)
         return Part(train([listing], self.model.counts.order, self.classic, self.model))
 
     def batches(

@@ -32,6 +32,7 @@ class Listing:
     weights: Sequence[float] | None = None
     read_as: str = "a list"
     skipped: Sequence[Skipped] = ()
+    two_parts: bool = False  # its file keeps first names and surnames apart
 
     @classmethod
     def given(cls, title: str, names: Iterable[str], weights: Iterable[float] | None) -> "Listing":
@@ -74,6 +75,7 @@ def listings_of(documents: Iterable[Document], shape: NameShape) -> Iterable[Lis
                 document,
                 column=shape["column"],
                 weight_column=shape["weight_column"],
+                gender=shape["gender"],
                 encoding=shape["encoding"],
             )
         except SourceError as error:
@@ -85,7 +87,9 @@ def listings_of(documents: Iterable[Document], shape: NameShape) -> Iterable[Lis
             )
         else:
             weights = found.weights or (found.frequencies if shape["classic"] else None)
-            yield Listing(document.name, found.names, weights, found.layout, found.skipped)
+            yield Listing(
+                document.name, found.names, weights, found.layout, found.skipped, found.two_parts
+            )
 
 
 def train(

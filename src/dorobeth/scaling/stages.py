@@ -18,6 +18,7 @@ from dorobeth.scaling.numbering import number_words
 from dorobeth.scaling.pieces import Piece, read_pieces
 from dorobeth.scaling.runs import Run, count_runs
 from dorobeth.scaling.scratch import Slab, discard, put
+from dorobeth.text.options import TextShape
 
 
 def run_stages(
@@ -26,11 +27,12 @@ def run_stages(
     output: Source,
     settings: Settings,
     order: int,
-    encoding: str | None,
+    shape: TextShape,
     counts_only: bool,
 ) -> None:
     """What `settings.habits` leaves unset is worked out from the documents."""
-    pieces, findings, lengths = read_pieces(crew, batches_of(documents, settings.habits, encoding))
+    batches = batches_of(documents, settings.habits, shape["encoding"], shape["column"])
+    pieces, findings, lengths = read_pieces(crew, batches)
     habits, files = summed(findings)
     settings = replace(settings, habits=habits)
     lexicon, ids = number_words(crew, pieces)

@@ -65,7 +65,7 @@ def train(
         else workers(scheduler, budget, folder) as crew,
     ):
         documents = stream_documents(sources)
-        run_stages(crew, documents, output, settings, order, shape["encoding"], counts_only)
+        run_stages(crew, documents, output, settings, order, shape, counts_only)
 
 
 def _fits(sources: Sequence[Source], order: int) -> bool:

@@ -18,7 +18,7 @@ from dorobeth.formats.stored.schema import labels
 from dorobeth.making.options import checked, declared, text_of
 from dorobeth.making.sources import open_all
 from dorobeth.text.options import TextShape
-from dorobeth.text.text import Text, _in_language
+from dorobeth.text.text import Text, in_language
 
 SHAPE = declared(TextShape)
 
@@ -27,6 +27,7 @@ class HowToRead(TypedDict, total=False):
     lines: Annotated[bool, SHAPE["lines"]]
     language: Annotated[str | None, SHAPE["language"]]
     encoding: Annotated[str | None, SHAPE["encoding"]]
+    column: Annotated[str | int | None, SHAPE["column"]]
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def read_text(text: str | Iterable[str], how: HowToRead) -> Lesson | None:
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise OptionError(f"expected text, not {type(text).__name__}; for a file, use learn_files.")
     how = checked(HowToRead, how)
-    habits = _in_language(Habits(bool(how["lines"]) or not isinstance(text, str)), how["language"])
+    habits = in_language(Habits(bool(how["lines"]) or not isinstance(text, str)), how["language"])
     if not isinstance(text, str):
         text = "\n".join(" ".join(text_of(each).splitlines()) for each in text)
     try:

@@ -4,7 +4,16 @@ from typing import Annotated
 
 from dorobeth.errors import OptionError
 from dorobeth.limits import LONGEST
-from dorobeth.making.options import Drawing, Option, Shaping, Strings, check_range, checked, flag
+from dorobeth.making.options import (
+    COLUMN,
+    Drawing,
+    Option,
+    Shaping,
+    Strings,
+    check_range,
+    checked,
+    flag,
+)
 
 MOST_MIN_WORDS = 200
 MOST_CLASSIC_WORDS = 10_000_000
@@ -19,6 +28,7 @@ class TextShape(Shaping, total=False):
     lines: Annotated[bool, Option(bool, "Read one message a line, whatever the text looks like.")]
     language: Annotated[str | None, Option(str, "The text's language, if the guess is wrong: de.")]
     max_copy: Annotated[int | None, MAX_COPY]
+    column: Annotated[str | int | None, COLUMN]
 
 
 class TextOptions(Drawing, total=False):

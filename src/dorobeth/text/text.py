@@ -73,7 +73,7 @@ class Text(Maker):
     def from_opened(cls, opened: Sequence[Opened], **shape: Unpack[TextShape]) -> "Text":
         shape = checked(TextShape, shape)
         model = assemble(opened, "text", shape, partial(_train, shape=shape))[""]
-        habits = _in_language(model.settings.habits, shape["language"])
+        habits = in_language(model.settings.habits, shape["language"])
         model = replace(model, settings=replace(model.settings, habits=habits))
         return cls({"": model.with_max_copy(shape["max_copy"]) if shape["max_copy"] else model})
 
@@ -125,12 +125,11 @@ class Text(Maker):
         """How likely each line is under the smoothed model. Blank lines are left out."""
         if not (text := _joined(lines)).strip():
             raise OptionError("there are no lines to score.")
-        return self._score(_document("the text", text), True, "utf-8")
+        return self._score(_document("the text", text), {"lines": True, "encoding": "utf-8"})
 
     def score_file(self, file: Source, **shape: Unpack[TextShape]) -> Score:
         """As `score`, for a file that is read as a source would be."""
-        shape = checked(TextShape, shape)
-        return self._score(read_document(file), bool(shape["lines"]), shape["encoding"])
+        return self._score(read_document(file), shape)
 
     def joined(self, tokens: Sequence[str]) -> str:
         return drop_spaces(" ".join(tokens)) if self.voice.habits.unspaced else " ".join(tokens)
@@ -140,9 +139,10 @@ class Text(Maker):
         view = voice.view(voice.order, temperature)
         return Position(view, words, voice.finder.likeliest(words), not words)
 
-    def _score(self, document: Document, lines: bool, encoding: str | None) -> Score:
-        voice = self.voice
-        read = read_prose([document], _like(voice.habits, lines), encoding)
+    def _score(self, document: Document, given: TextShape) -> Score:
+        voice, shape = self.voice, checked(TextShape, given)
+        habits = _like(voice.habits, bool(shape["lines"]))
+        read = read_prose([document], habits, shape["encoding"], shape["column"])
         found, own = read.corpus.sequences, cast(Vocabulary, read.lexicon)
         ids = voice.vocabulary.ids_of(own.words)
         ids[ids == len(voice.vocabulary)] = voice.unknown
@@ -163,20 +163,20 @@ def _train(
 ) -> Model:
     settings = like.settings if like else Settings("text", DEFAULT_MAX_COPY, Habits())
     habits = _like(settings.habits, bool(shape["lines"]))
-    habits = _in_language(habits, shape["language"])
+    habits = in_language(habits, shape["language"])
     settings = replace(
         settings,
         max_copy=shape["max_copy"] or settings.max_copy,
         classic=settings.classic or bool(shape["classic"]),
     )
-    reading = read_prose(documents, habits, shape["encoding"])
+    reading = read_prose(documents, habits, shape["encoding"], shape["column"])
     sequences = reading.corpus.sequences
     if not like and not habits.lines and len(sequences) >= 10 and sequences.lengths.mean() < 1.2:
         note("this source has one word a line. If they are names, use `dorobeth names` or --names.")
     return Model.train(reading, DEFAULT_ORDER if order is None else order, settings)
 
 
-def _in_language(habits: Habits, language: str | None) -> Habits:
+def in_language(habits: Habits, language: str | None) -> Habits:
     if not language:
         return habits
     if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.lower())):
