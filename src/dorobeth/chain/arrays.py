@@ -93,7 +93,7 @@ class SortedIndex:
     def first_above(self, keys: Ints) -> Ints:
         """For each key, the index of the first value above it. Keys have the values' type."""
         self._sought += len(keys)
-        if self._sought < len(self.values) // 64 or (self._shift and len(keys) < FEW):
+        if self._sought < len(self.values) // 16 or (self._shift and len(keys) < FEW):
             return self.values.searchsorted(keys, "right")
         if not self._shift:
             return self._directory.take(keys.astype(np.intp))

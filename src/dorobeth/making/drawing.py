@@ -28,7 +28,7 @@ from dorobeth.making.search import Search
 Seen = dict[str, None]  # results so far, in order
 
 FIRST_TOKENS = 1 << 10  # the room that the first batch's walks may take
-BATCH_TOKENS = 1 << 19  # and the largest batch's
+BATCH_TOKENS = 1 << 20  # and the largest batch's
 POOR_YIELD = 0.02
 PATIENCE = 4_000_000  # edges that a race may look at without a find, before the search gives up
 STAMINA = 100_000_000  # and that it may look at in any case
