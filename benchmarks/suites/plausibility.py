@@ -22,13 +22,14 @@ from dorobeth import Names
 from dorobeth.names.styles import Part, style_names
 
 LENGTHS = (5, 6, 7, 8)
-LARGE = 5000  # names; the twofold lead is asked of lists this long
 LISTS: list[tuple[str, str, Part]] = [
     ("US surnames", "us", "last"),
     ("US places", "us-places", "first"),
     ("US first names", "us", "first"),
     ("Italian surnames", "it", "last"),
     ("Russian surnames", "ru", "last"),
+    ("French places", "fr-places", "first"),  # these two played no part in choosing the defaults
+    ("Spanish places", "es-places", "first"),
 ]
 PEERS: dict[str, Callable[[list[str]], Callable[[], str]]] = {
     "namemaker": lambda names: partial(namemaker.NameSet(names).make_name, add_to_history=False),
@@ -44,7 +45,7 @@ def rows() -> Iterator[Row]:
         ours, job = rediscovery(names, our_names), f"Rediscovery, {len(names):,} {title}"
         for peer in list(PEERS)[: 3 if title == "US surnames" else 2]:
             theirs = rediscovery(names, partial(their_names, peer))
-            targets = (None, 2) if "order" in peer or len(names) < LARGE else (2, None)
+            targets = (None, 2) if "order" in peer else (2, None)
             yield Row(job, peer, ours, theirs, *targets, "%", more_is_better=True)
         made = Names.from_list(names).sample(min(len(names), 10_000), seed=1)
         yield from variety(title, names, made)

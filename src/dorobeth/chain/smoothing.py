@@ -78,7 +78,8 @@ class Smoothed:
         return sequences.sums(np.log10(probability))
 
 
-def smooth(counts: Counts) -> Smoothed:
+def smooth(counts: Counts, strength: float = 1) -> Smoothed:
+    """A `strength` below 1 scales the discounts down, and so trusts long contexts more."""
     seen = _adjusted(counts, counts.seen)
     adjusted = seen if counts.weight is None else _adjusted(counts, counts.weight)
     share, backoff = np.zeros(len(counts)), np.ones(counts.contexts)
@@ -96,7 +97,7 @@ def smooth(counts: Counts) -> Smoothed:
         share[nodes] = (adjusted[nodes] - given_up) / total.take(owner)
 
     for length in range(counts.order + 1):
-        by_count = discounts(seen[counts.level(length + 1)])
+        by_count = strength * discounts(seen[counts.level(length + 1)])
         in_parallel(partial(discount, by_count), counts.spans(length))
     return Smoothed(counts, adjusted, share, backoff)
 

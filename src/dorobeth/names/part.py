@@ -13,6 +13,7 @@ from dorobeth.chain.arrays import Mask
 from dorobeth.chain.counts import START
 from dorobeth.chain.machine import Chain
 from dorobeth.chain.sequences import Sequences
+from dorobeth.chain.smoothing import smooth
 from dorobeth.chain.walking import Starts
 from dorobeth.corpus.alphabet import Alphabet
 from dorobeth.errors import OptionError
@@ -31,6 +32,7 @@ from dorobeth.names.training import Listing, train
 
 TERMS = Terms("name", "letter", "min_length", "max_length")
 COOL = 0.5
+DISCOUNT = 0.5  # of the usual; rejecting real names already favours the steps that back off
 CLASSIC_LENGTH = 10
 FEW_NAMES = 50  # too few to show how short a name can be
 DENSEST = 4_000_000  # edges in a chain that lets any syllable follow any other
@@ -158,7 +160,9 @@ class Part:
         if self.classic:
             built = self._trimmed(building.plain(self.model.counts))
             return replace(built, chain=built.chain.cut_at(CLASSIC_LENGTH))
-        return self._trimmed(building.interpolated(self.model.smoothed, self._floor))
+        return self._trimmed(
+            building.interpolated(smooth(self.model.counts, DISCOUNT), self._floor)
+        )
 
     @cached_property
     def _skeleton(self) -> Chain:
