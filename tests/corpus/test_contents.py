@@ -1,12 +1,13 @@
 import csv
 import io
 import json
+from html import escape
 
 import openpyxl
 import pytest
 from samples import sentences
 
-from dorobeth import SourceError, Text
+from dorobeth import OptionError, SourceError, Text
 from dorobeth.corpus import files
 from dorobeth.corpus.files import Document
 from dorobeth.corpus.habits import Habits
@@ -63,6 +64,12 @@ EXPORTS = {
     "sheet.xlsx": workbook(HEADED),
     "list.json": json.dumps(SAID),
     "result.json": json.dumps({"name": "Our chat", "messages": [*map(telegram, SAID)]}),
+    "slack.json": json.dumps([{"text": s, "blocks": [{"text": s[:3]}]} for s in SAID]),
+    "blocks.json": json.dumps({"blocks": [{"text": each} for each in SAID]}),
+    "by id.json": json.dumps(dict(enumerate(SAID))),
+    "two keys.json": json.dumps([{"text": s} for s in SAID[:3]] + [{"full_text": SAID[3]}]),
+    "typed.csv": table([("type", "said"), *zip(["a", "message", "a", "a"], SAID, strict=True)]),
+    "retweets.json": json.dumps([{"text": f"RT @ann: {s} https://t.co/x1"} for s in SAID]),
     "reply.json": json.dumps({"message": SAID[0], "replies": [{"message": s} for s in SAID[1:]]}),
     "tweets.js": "window.YTD.tweets.part0 = " + json.dumps([*map(tweet, SAID)], indent=1),
     "posts.jsonl": "\n".join(json.dumps({"id": 1, "body": each}) for each in SAID),
@@ -82,6 +89,12 @@ PAGES = {
     "film.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>The owl hunts</i>\nmice\n\n"
     "2\n00:00:03,000 --> 00:00:04,000\nat night. [hoots]\n\n"
     "3\n00:00:05,000 --> 00:00:06,000\n- It sleeps by day & dreams.\n- Nobody sees it go.\n",
+    "comments.html": f"<main><p>{STORY[0]}<p>{STORY[1]}<article>{STORY[2]}</article></main>",
+    "cues.vtt": "WEBVTT\n\nNOTE by Bob\n\n"
+    + "".join(
+        f"cue-{n}\n00:0{n}.000 --> 00:0{n}.900\n<v Ann>{s[:3]}<00:00:0{n}.500>{escape(s[3:])}\n\n"
+        for n, s in enumerate(STORY)
+    ),
     "film.vtt": "WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{s}\n\n" for s in STORY),
 }
 
@@ -94,6 +107,30 @@ def test_of_an_export_only_the_messages_are_learned(name):
 @pytest.mark.parametrize("name", PAGES)
 def test_of_a_page_or_subtitles_only_the_prose_is_learned(name):
     assert read(name, PAGES[name]) == STORY
+
+
+def test_facebooks_accents_are_restored():
+    assert read("a.json", json.dumps([{"sender_name": "Al", "content": "a cafÃ©"}])) == ["a café"]
+
+
+def test_a_table_on_standard_input_is_known_by_its_header():
+    assert read("standard input", table(HEADED)) == SAID
+
+
+def test_a_tag_that_markdown_speaks_of_hides_nothing():
+    said = ["Use the <select> element here.", *STORY]
+    assert read("a.md", "\n\n".join(said)) == said
+
+
+def test_a_lone_column_keeps_its_first_line_and_its_numbers():
+    said = ["Good morning everyone.", "It cost 1,000 pounds, they say.", *STORY]
+    assert read("a.csv", "\n".join(said)) == said
+
+
+def test_a_column_makes_a_text_file_a_table_and_is_refused_for_a_page():
+    assert read("a.txt", table(HEADED), "content") == SAID
+    with pytest.raises(OptionError, match="not a table"):
+        read("post.html", PAGES["post.html"], "content")
 
 
 def test_long_cells_are_cut_into_sentences():
@@ -132,7 +169,7 @@ def test_two_columns_of_text_need_a_choice():
         ("a.csv", "Name,Count\nAnn Lee,3\nBob,2", "holds no sentences"),
         ("a.jsonl", '{"text": "a b"}\n{"text": ', "line 2: this is not valid JSON"),
         ("a.json", "[" * 100_000, "nested too deeply"),
-        ("a.srt", "no times here", "no readable subtitles"),
+        ("a.srt", "no times here", "no prose that can be read as subtitles"),
         ("a.rtf", r"{\rtf1 Owls hunt.}", "markup, not prose"),
     ],
 )

@@ -178,12 +178,23 @@ def test_messages_without_a_stop_are_not_taken_for_headings():
         "12/03/2023, 23:24 - Ann Lee: ",
         "[2023-03-12 23:24:05] <ann> ",
         "[1:24 PM] ann: ",
+        "12/3/23, 9:39 p. m. - Ann Lee: ",
+        "[2023/3/12 下午9:39:05] Ann: ",
+        "12.3.2023 klo 21.39 - Ann: ",
+        "[3/12/2023 9:00 PM] ann\n",
+        "3/12/23, 9:00 PM - Bo: <Media omitted>\n3/12/23, 9:00 PM - Ann: ",
         "2024-01-02 12:40:00\tann\t",
     ],
 )
 def test_a_logs_times_and_speakers_are_not_learned(stamp):
     chat = ["Pizza? Sounds good.", "Meet at 10:30 then: bring plates.", "See you."]
     assert read("".join(f"{stamp}{message}\n" for message in chat), lines=True) == chat
+
+
+def test_a_log_is_known_though_most_lines_continue_a_message():
+    said = [f"message {n}" for n in range(30)]
+    log = (f"3/12/23, 9:00 PM - Ann: {s}" if n % 3 == 0 else s for n, s in enumerate(said))
+    assert read("\n".join(log)) == said
 
 
 def test_speakers_are_told_from_words_before_a_colon():

@@ -294,3 +294,23 @@ def test_a_sheet_with_a_column_for_each_part_gives_full_names_with_both_invented
         assert first not in firsts
         assert last not in lasts
     assert " " not in Names.from_files(path, column="Surname").sample(1)[0]
+
+
+@pytest.mark.parametrize("marks", ["FM", "MH", "FH"])
+def test_a_gender_column_may_be_english_spanish_or_french(tmp_path, marks):
+    (path := tmp_path / "a.csv").write_text("Name,Sex\nAna,{}\nPedro,{}".format(*marks))
+    assert Names.from_files(path, gender="male").probabilities() == {"p": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Name,Sex,,Name,Sex\nAna,F,,Pedro,M\nEva,F,,Paul,M", {"column": 4, "gender": "male"}),
+        ("Female,Male\nAna,Pedro\nEva,Paul", {"gender": "male"}),
+        ("Female,Male\nAna,Pedro\nEva,Paul", {"column": 2}),
+        ("My NPC list\n" + "\n".join(f"P{each.lower()}" for each in ELVES), {}),
+    ],
+)
+def test_only_the_names_asked_for_are_learned_from_a_sheet(tmp_path, text, options):
+    (path := tmp_path / "a.csv").write_text(text)
+    assert Names.from_files(path, **options).probabilities() == {"p": 1}

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from dorobeth.corpus.files import STANDARD_INPUT, Document, TextReader
-from dorobeth.errors import SourceError
+from dorobeth.errors import OptionError, SourceError
 
-MARKUP = {".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".md": "Markdown"}
-MARKUP |= {".markdown": "Markdown"} | dict.fromkeys((".srt", ".vtt", ".ass", ".ssa"), "subtitles")
+MARKUP = dict.fromkeys((".html", ".htm", ".xhtml"), "HTML")
+MARKUP |= dict.fromkeys((".md", ".mdx", ".markdown"), "Markdown")
+MARKUP |= dict.fromkeys((".srt", ".vtt", ".ass", ".ssa"), "subtitles")
 TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods")
 NOT_PROSE = (".xml", ".svg", ".rtf", ".css", ".scss", ".js", ".yml", ".yaml", ".toml")
 OPENINGS = {  # how to know a kind where the name does not tell
     ".html": rb"(?i)<(!doctype html|html)\b",
     ".json": rb'window\.YTD\.|(\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*"\s*[,\]]',
+    ".csv": rb'(?i)("?[\w ]*"?[,;\t])+"?(text|content|message|body)"?([,;\t]"?\w[\w ]*"?)*\r?\n',
     ".srt": rb"WEBVTT|\d+\s+[\d:,.]+ --> ",
 }
 
@@ -41,11 +43,20 @@ def contents_of(
 
         column, texts, messages = text_column(document, kind, lines, encoding, column)
         return Contents(texts, lambda: f'column "{column}"' if column else "a list", messages)
+    if column and not document.optional:
+        raise OptionError(f"{document.name} is not a table; drop --column.", option="column")
     reader = TextReader(document, encoding)
     if kind in MARKUP:
         from dorobeth.corpus.markup import READERS
 
-        text = READERS[MARKUP[kind]](reader.read(), document.name)
+        text = reader.read()
+        if lines and MARKUP[kind] == "Markdown":  # in which lines would run together
+            text = text.replace("\n", "\n\n")
+        if not (text := READERS[MARKUP[kind]](text)):
+            raise SourceError(
+                f"{document.name} holds no prose that can be read as {MARKUP[kind]}. "
+                "To learn it as it stands, end its name in .txt."
+            )
         return Contents([text], lambda: f"{reader.encoding} {MARKUP[kind]}")
     return Contents(reader.blocks(), lambda: reader.encoding, language=reader.language)
 
@@ -56,4 +67,4 @@ def _kind(document: Document, column: str | None) -> str:
     if document.name == STANDARD_INPUT or suffix == ".js":
         found = (kind for kind, pattern in OPENINGS.items() if re.match(pattern, opening))
         return next(found, suffix or (".csv" if column else ""))
-    return ".tsv" if column and suffix == ".txt" and re.match(rb".+\t", opening) else suffix
+    return ".csv" if column and suffix in ("", ".txt") and not document.optional else suffix

@@ -31,6 +31,7 @@ OTHER_HEADER = one_of(
     r"gender|sex|origin|meaning|notes?|comments?|country|race|class|faction|language|rank|id|year"
 )
 GENDER = one_of(r"[a-z]|(?:fe)?male|boy|girl|unisex")
+BY_GENDER = one_of(r"(?:(?:fe)?male|boy|girl|(?:wo)?men|unisex)s?(?: names?)?")
 WORDED = re.compile(r"[\W\d_]*[^\W\d_].*", re.DOTALL)  # holds a letter
 
 
@@ -84,6 +85,8 @@ def _header_row(table: Table, asked: set[str]) -> int | None:
     rows, width = table.rows[:30], usual_width(table)
     known = (NAME_HEADER, COUNT_HEADER, OTHER_HEADER) if width > 1 else (NAME_HEADER,)
     for at, row in enumerate(rows):
+        if filled(row) > 1 and all(map(BY_GENDER.fullmatch, filter(None, row))):
+            return at
         titled = table.header or filled(row) < min(width, 2) or _leads(rows[at + 1 :], width)
         words = [c for c in row if c.casefold() in asked or any(k.fullmatch(c) for k in known)]
         numbers = [c for c in row if NUMBER.fullmatch(c) and not re.fullmatch(r"[12]\d{3}", c)]
@@ -92,6 +95,9 @@ def _header_row(table: Table, asked: set[str]) -> int | None:
         first = next(filter(None, row))
         if filled(row) >= width and not re.search("[ :]", first) and not set_off(table, at):
             break
+    spaces = [next(filter(None, row)).count(" ") for row in rows]
+    if width == 1 and len(rows) >= 10 and spaces[0] > 1 and not any(spaces[1:]):
+        return 0  # a phrase above single words
     numeric = columns_of(NUMBER, table.rows)
     cells = [[cell for i, cell in enumerate(row) if i in numeric] for row in rows]
     data = next((at for at, row in enumerate(cells) if any(map(NUMBER.fullmatch, row))), 0)

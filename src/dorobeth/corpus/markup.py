@@ -1,12 +1,11 @@
 """Takes the prose out of web pages, Markdown and subtitles, as paragraphs."""
 
 import re
+from html import unescape
 from itertools import groupby
 
-from dorobeth.errors import SourceError
-
-# Where a page has its text, the surest first. The first are Telegram's and Discord's messages.
-HOLDERS = (".message .body > .text, .chatlog__content", "article:not(article *)", "main", "body")
+MESSAGES = ".message .body > .text, .chatlog__content"  # in Telegram's and Discord's exports
+HOLDERS = ("article:not(article *)", "main", "body")  # the narrowest with most of the text is read
 NOT_PROSE = (
     "script, style, noscript, template, svg, math, pre, rt, rp, nav, aside, header, footer, button,"
     " select, h1, h2, h3, h4, h5, h6, th, [hidden], [role=navigation], sup:has(a),"
@@ -15,10 +14,11 @@ NOT_PROSE = (
 BLOCKS = "p, div, section, li, dt, dd, td, blockquote, figcaption, hr"
 BREAK = "\u2029"
 TEMPLATE_TAG = re.compile(r"\{%.{0,300}?%\}|\{\{.{0,300}?\}\}")  # Jekyll's and Hugo's
+CUE = re.compile(r"(?m)^[\d:.]+ --> .*(?:\n.+)*")
 NOT_SPOKEN = re.compile(r"^- ?|\[[^\[\]]*\]|^\(.*\)$|[♪♫]")
 
 
-def html_text(html: str, file: str = "") -> str:
+def html_text(html: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(html)
@@ -29,29 +29,36 @@ def html_text(html: str, file: str = "") -> str:
         node.insert_after(BREAK)
     for node in page.css("br"):
         node.insert_after("\u2028")
-    text = BREAK.join(node.text() for node in next(filter(None, map(page.css, HOLDERS)), []))
+    messages, *held = (BREAK.join(n.text() for n in page.css(s)) for s in (MESSAGES, *HOLDERS))
+    text = messages or next(each for each in held if 2 * len(each.split()) >= len(held[-1].split()))
     # One <br> is a line's end within a paragraph, and two part paragraphs.
     paragraphs = (" ".join(each.split()) for each in re.split(r"\u2029|\u2028\s*\u2028", text))
     return "\n\n".join(filter(None, paragraphs))
 
 
-def markdown_text(markdown: str, file: str) -> str:
+def markdown_text(markdown: str) -> str:
     from pyromark import Options, html
 
     options = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
     options |= Options.ENABLE_YAML_STYLE_METADATA_BLOCKS | Options.ENABLE_TASKLISTS
     options |= Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS | Options.ENABLE_WIKILINKS
-    return html_text(html(TEMPLATE_TAG.sub("", markdown), options=options))
+    page = html(TEMPLATE_TAG.sub("", markdown), options=options)
+    real = {*re.findall(r"</(\w+)", page), "br", "hr", "img", "input", "source"}
+    # A tag that is never closed is one that the text speaks of: "use the <select> element".
+    return html_text(re.sub(r"<(\w+)", lambda t: t[0] if t[1] in real else f"&lt;{t[1]}", page))
 
 
-def subtitle_text(subtitles: str, file: str) -> str:
+def subtitle_text(subtitles: str) -> str:
     """A sentence runs on from one caption to the next, unless the captions have no stops."""
     import pysubs2
 
+    if subtitles.lstrip().startswith("WEBVTT"):  # pysubs2 would take notes and cue ids for speech
+        cues = (unescape(re.sub("<[^<>\n]*>", "", cue)) for cue in CUE.findall(subtitles))
+        subtitles = "\n\n".join(["WEBVTT", *cues])
     try:
         events = pysubs2.SSAFile.from_string(subtitles)
     except (pysubs2.Pysubs2Error, ValueError):
-        raise SourceError(f"{file} holds no readable subtitles; save it again as SRT.") from None
+        return ""
     shown = (line for each in events if each.is_text for line in each.plaintext.splitlines())
     spoken = filter(None, (NOT_SPOKEN.sub("", line.strip()).strip() for line in shown))
     lines = [line for line, _ in groupby(spoken)]  # rolling captions show each line again

@@ -19,7 +19,7 @@ from dorobeth.corpus.headers import (
     unwrapped,
 )
 from dorobeth.corpus.name_cells import named_rows, refuse_prose
-from dorobeth.corpus.people import GENDERS, of_gender, with_full_names
+from dorobeth.corpus.people import GENDERS, column_for, of_gender, with_full_names
 from dorobeth.corpus.tables import NUMBER, SAMPLE, Table, read_tables
 from dorobeth.errors import SourceError
 from dorobeth.notes import note
@@ -58,9 +58,7 @@ def read_name_list(
             f'{document.name} holds several lists, such as "{chosen[0].part}" and '
             f'"{chosen[1].part}"; head those to learn with "Name", or take all with --column.'
         )
-    if gender in GENDERS:
-        chosen = [of_gender(table, gender) for table in chosen]
-    lists = [_read(table, column, weight_column) for table in chosen]
+    lists = [_read(table, column, weight_column, gender) for table in chosen]
     unused = [
         Skipped(document.name, "sheet or key without the names", len(table.rows), table.part)
         for table, fit in zip(tables, fits, strict=True)
@@ -110,13 +108,17 @@ def _has(table: Table, asked: set[str]) -> bool:
     return any(cell.casefold() in asked for cell in table.header)
 
 
-def _read(table: Table, column: Column | None, weight_column: Column | None) -> NameList:
+def _read(
+    table: Table, column: Column | None, weight_column: Column | None, gender: str | None
+) -> NameList:
+    if gender in GENDERS and column is None and (own := column_for(table, gender)) is not None:
+        column, gender = own + 1, None
     joined = with_full_names(table) if column is None else None
     if column is None:
         table, at = joined or (table, _name_column(table))
     else:
         at = _find(table, column, "--column")
-    table, names = named_rows(table, at)
+    table, names = named_rows(of_gender(table, gender, at) if gender in GENDERS else table, at)
     refuse_prose(table, names)
     weights = frequencies = None
     if weight_column is not None:
@@ -144,7 +146,7 @@ def _stands_out(names: list[str]) -> bool:
 
 def _label(table: Table, index: int) -> str:
     header = table.header[index] if index < len(table.header) else ""
-    return f'"{header[:40]}"' if header else str(index + 1)
+    return f'"{header[:40]}"' if header and table.header.count(header) == 1 else str(index + 1)
 
 
 def _find(table: Table, column: Column, option: str) -> int:

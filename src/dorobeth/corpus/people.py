@@ -17,17 +17,26 @@ LAST_HEADER = one_of(
 )
 GENDER_HEADER = one_of(r"gender|sexe?|sexo|geschlecht|пол")
 GENDERS = {
-    "female": r"[fwж]|female|woman|girl|feminine|weiblich",
-    "male": r"[mм]|male|man|boy|masculine|männlich",
+    "female": r"[fwж]|female|woman|girl|feminine|weiblich|femme|mujer",
+    "male": r"[mм]|male|man|boy|masculine|männlich|homme|hombre",
 }
+ROMANCE_GENDERS = {"female": "[fm]", "male": "h"}  # femme or mujer, and homme or hombre
 
 
-def of_gender(table: Table, gender: str) -> Table:
-    """The rows that are marked as "female" or "male", or as unisex."""
+def column_for(table: Table, gender: str) -> int | None:
+    """The one column that is headed Female, say, or Boys."""
+    found = headed_as(one_of(f"(?=..)(?:{GENDERS[gender]})s?(?: names?)?"), table)
+    return found.pop() if len(found) == 1 else None
+
+
+def of_gender(table: Table, gender: str, names: int) -> Table:
+    """The rows that the column nearest to the names marks as "female" or "male", or as unisex."""
     marked = headed_as(GENDER_HEADER, table)
     marked = marked or columns_of(one_of("|".join(GENDERS.values())), table.rows)
-    fits = one_of(f"{GENDERS[gender]}|u|unisex|both|any").fullmatch
-    keep = [bool(fits(cell)) for cell in table.column(min(marked))] if marked else []
+    marks = table.column(min(marked, key=lambda at: abs(at - names - 0.25))) if marked else []
+    words = ROMANCE_GENDERS if "h" in map(str.casefold, marks) else GENDERS
+    fits = one_of(f"{words[gender]}|u|unisex|both|any").fullmatch
+    keep = [bool(fits(cell)) for cell in marks]
     if not any(keep):
         raise SourceError(
             f"{table.file} marks no name as {gender}; add a Gender column of F and M, "
@@ -47,6 +56,8 @@ def with_full_names(table: Table) -> tuple[Table, int] | None:
     if len(firsts) != 1 or len(lasts) != 1:
         return None
     (first,), (last,) = firsts, lasts
+    if not (any(table.column(first)) and any(table.column(last))):
+        return None
     table = table.where(list(map(any, zip(table.column(first), table.column(last), strict=True))))
     given, family = (_filled(table.column(at)) for at in (first, last))
     names = (f"{a.partition(' ')[0]} {b}" for a, b in zip(given, family, strict=True))

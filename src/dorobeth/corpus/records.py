@@ -3,7 +3,8 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from statistics import median_high
 from typing import Any
@@ -14,14 +15,17 @@ from dorobeth.corpus.json_tables import json_values
 from dorobeth.corpus.markup import html_text
 from dorobeth.corpus.tables import NUMBER, SAMPLE, WORKBOOK_SIGNATURES, read_tables
 from dorobeth.errors import SourceError
+from dorobeth.notes import note
 
 TEXT_HEADER = re.compile(
     r"(full[ _]?|self)?text|(contents?|body|message|msg|tweet|comment|post|quote)([ _]?text)?",
     re.IGNORECASE,
 )
 WORD_GAP = re.compile(r"[^\W\d][,.]? [^\W\d]|[ぁ-鿿]{2}")  # but none in a date, an id or a link
-# Keys under which Twitter, Telegram and Discord repeat a message's parts, or another's message.
-ECHOES = {"entities", "text_entities", "retweeted_status", "quoted_status", "referenced_message"}
+# Keys beside a message, under which chat services repeat its parts or another's message.
+ECHOES = {"blocks", "entities", "text_entities"}
+ECHOES |= {"quoted_status", "referenced_message", "retweeted_status"}
+ADDED = re.compile(r"^RT @\w+: | ?https?://t\.co/\w+")  # by Twitter
 LONGEST_MESSAGE = 300  # characters; a column of usually longer cells holds articles
 
 
@@ -35,12 +39,21 @@ def text_column(
     key = _choose(document.name, cells, column)
     lengths = [len(text) for k, text in cells if k == key and text]
     messages = lines or median_high(lengths or [0]) <= LONGEST_MESSAGE
-    texts = (text for each in chain(opening, records) for k, text in _strings(each) if k == key)
+    texts = (text for each in chain(opening, records) for text in _texts(each, key))
     return key, (_ended(text, messages) for text in texts), messages
 
 
+def _texts(record: Any, key: str) -> list[str]:
+    """A record that lacks "text" may have "full_text" instead."""
+    texts = [text for each, text in _strings(record) if each == key]
+    if texts or not (isinstance(record, dict) and TEXT_HEADER.fullmatch(key)):
+        return texts
+    return [v for k, v in record.items() if isinstance(v, str) and TEXT_HEADER.fullmatch(k)][:1]
+
+
 def _ended(cell: str, message: bool) -> str:
-    """Web services write & as &amp;, or whole posts as HTML."""
+    """Web services write & as &amp;, or whole posts as HTML, and add to what people wrote."""
+    cell = ADDED.sub("", cell)
     is_html = cell.startswith(("<p>", "<p ", "<!-- wp:"))
     text = html_text(cell) if is_html else re.sub(r"&#?\w+;", lambda e: html.unescape(e[0]), cell)
     return text.replace("\n", " ") + "\n" if message else text + "\n\n"
@@ -58,7 +71,10 @@ def _choose(file: str, cells: list[tuple[str, str]], column: str | None) -> str:
     else:
         found = [k for k in keys if TEXT_HEADER.fullmatch(k) and 10 * words[k] >= words[keys[0]]]
         keys = [key for key in keys if words[key] > (sizes[key] if keys[1:] else 0)]
-        found += [key for key in keys if words[key] > 0.8 * sum(map(words.__getitem__, keys))]
+        if not found and keys and words[keys[0]] > 0.8 * sum(map(words.__getitem__, keys)):
+            found = keys
+            if keys[1:]:
+                note(f'{file}: the text is "{keys[0]}", not "{keys[1]}"; --column chooses.')
         cause = "has text in several columns"
     if found:
         return found[0]
@@ -76,8 +92,15 @@ def _strings(value: Any) -> Iterator[tuple[str, str]]:
         key, value = stack.pop()
         if isinstance(value, str):
             yield key, value
-        elif isinstance(value, dict) and key not in ECHOES:
-            stack += reversed(value.items())
+        elif isinstance(value, dict) and {"sender_name", "content"} <= value.keys():
+            # Facebook writes each byte of UTF-8 as a character.
+            said = str(value["content"] or "")
+            with suppress(UnicodeError):
+                said = said.encode("latin-1").decode()
+            yield "content", said
+        elif isinstance(value, dict):
+            echoes = not ECHOES.isdisjoint(value) and any(map(TEXT_HEADER.fullmatch, value))
+            stack += [(k, v) for k, v in reversed(value.items()) if not (echoes and k in ECHOES)]
         elif isinstance(value, list) and key == "text" and dict in map(type, value):
             # Telegram cuts a message at its links and styles: ["a ", {"text": "b"}]
             yield key, "".join(str(p.get(key, "") if isinstance(p, dict) else p) for p in value)
@@ -94,7 +117,8 @@ def _records(
         return chain.from_iterable(sheets)
     reader = TextReader(document, encoding)
     if kind == ".json":  # a Twitter archive assigns its JSON to a variable
-        return json_values(name, re.sub(r"\Awindow\.YTD\.\S+ =", "", reader.read()))
+        values = json_values(name, re.sub(r"\Awindow\.YTD\.\S+ =", "", reader.read()))
+        return chain.from_iterable(map(_listed, values))
     lines = reader.lines()
     if kind in (".jsonl", ".ndjson"):
         return (value for n, line in enumerate(lines, 1) for value in json_values(name, line, n))
@@ -105,6 +129,13 @@ def _records(
     separator = separator_of([line for line in unbroken.split("\n") if line]) or ","
     rows = delimited(name, chain(opening, lines), separator)
     return _headed((row for _, row in rows if any(row)), separator, column)
+
+
+def _listed(value: Any) -> Iterable[Any]:
+    """The records in a JSON value: a list's items, or what an object keeps under numbers."""
+    if isinstance(value, dict) and all(map(str.isdigit, value)):
+        return value.values()
+    return value if isinstance(value, list) else [value]
 
 
 def _headed(
@@ -121,17 +152,27 @@ def _headed(
     for row in chain(opening[at + 1 :], rows):
         record = dict(zip(keys, row, strict=False))
         if row[len(keys) :]:
-            record[keys[-1]] = f"{separator} ".join(filter(None, row[len(keys) - 1 :]))
+            rest = f"{separator} ".join(filter(None, row[len(keys) - 1 :]))
+            record[keys[-1]] = re.sub(r"(?<=\d), (?=\d{3}\b)", ",", rest)
         yield record
 
 
 def _header_row(rows: list[Sequence[str]], asked: str) -> int:
     """The row that names the text, or else the first full one if it has only labels. Else -1."""
+    filled = [sum(map(bool, row)) for row in rows]
+    full = next((at for at, n in enumerate(filled) if n >= median_high(filled)), -1)
     for at, row in enumerate(rows[:10]):
         cells = [cell.strip() for cell in row if not NUMBER.fullmatch(cell)]
-        if any(TEXT_HEADER.fullmatch(c) or (asked and c.casefold() == asked) for c in cells):
+        named = any(TEXT_HEADER.fullmatch(c) or (asked and c.casefold() == asked) for c in cells)
+        titled = at > full and any(NUMBER.match(c) or WORD_GAP.search(c) for c in rows[full])
+        if named and (at <= full or (titled and not _is_data(row))):
             return at
-    filled = [sum(map(bool, row)) for row in rows]
-    at = next((at for at, n in enumerate(filled) if n >= median_high(filled)), -1)
-    is_data = at < 0 or any(NUMBER.match(c) or len(WORD_GAP.findall(c)) > 2 for c in rows[at])
-    return -1 if is_data else at
+    return -1 if full < 0 or _is_data(rows[full]) else full
+
+
+def _is_data(row: Sequence[str]) -> bool:
+    """A number, or a sentence, makes it so."""
+    return any(
+        NUMBER.match(cell) or len(WORD_GAP.findall(cell)) > (0 if cell.endswith((".", "!")) else 2)
+        for cell in row
+    )
