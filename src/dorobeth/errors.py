@@ -1,5 +1,7 @@
 """What can go wrong. Every message names the cause and the way out."""
 
+from collections.abc import Iterable
+
 
 class DorobethError(Exception):
     """The base of every error raised on purpose. `option` is the one to blame, if one is."""
@@ -31,3 +33,11 @@ class ExhaustedError(ImpossibleError):
     def __init__(self, message: str, *, results: list[str] | None = None) -> None:
         super().__init__(message, option="n")
         self.results = results or []
+
+
+def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
+    """The way out after an unknown name: the nearest known one, if any is near."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name[:100], [each for each in known if len(each) < 100], 1)
+    return f'Did you mean "{close[0]}"?' if close else otherwise

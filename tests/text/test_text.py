@@ -238,3 +238,14 @@ def test_next_says_which_context_it_fell_back_to(text):
     assert sum(found.probabilities.values()) == pytest.approx(1)
     assert not text.following("the doctor").fell_back
     assert text.following("purple").context == ()
+
+
+def test_a_paragraph_too_short_for_a_sentence_a_wish_meets_them_in_one():
+    text = Text.from_string(book())
+    [alone] = text.sample(1, contains="violin", seed=1)
+    wishes = {"contains": "violin", "ends_with": alone.split()[-1], "starts_with": alone.split()[0]}
+    [made] = text.sample(1, paragraphs=True, max_chars=len(alone), seed=1, **wishes)
+    assert made.startswith(wishes["starts_with"])
+    assert made.endswith(wishes["ends_with"])
+    assert "violin" in made
+    assert len(made) <= len(alone)

@@ -37,17 +37,25 @@ class TwoWayChain:
     ) -> Sequences:
         """Up to `size` walks through `edges`, which are the `edges_with` the anchors."""
         picked = edges[pick(self.flow[edges], size, random)]
-        heads = walks_from(self.backward, self.forward.state[picked], longest, random)
-        tails = walks_from(self.forward, self.forward.next[picked], longest, random)
-        before, after = heads.lengths, tails.lengths
-        offsets = offsets_of(before + after + 2)
-        tokens, middles = np.empty(offsets[-1], np.int32), offsets[:-1] + before
-        backwards = (middles - 1 + heads.starts).repeat(before + 1) - np.arange(len(heads.tokens))
-        tokens[backwards] = heads.tokens  # its boundary lands on that of the walk before
-        tokens[middles] = self.forward.token[picked]
-        tokens[ranges(middles + 1, after + 1)] = tails.tokens
-        first_time = ~heads.holding(np.flatnonzero(anchors[heads.tokens]))
-        return Sequences(tokens, offsets).select(first_time & (before + after < longest))
+        chain = self.forward
+        heads = walks_from(self.backward, chain.state[picked], longest, random)
+        tails = walks_from(chain, chain.next[picked], longest, random)
+        return spliced(heads, chain.token[picked], tails, anchors, longest)
+
+
+def spliced(
+    heads: Sequences, middles: Ints, tails: Sequences, anchors: Mask, longest: int
+) -> Sequences:
+    """Each head reversed, then its middle and its tail, if it fits and has no earlier anchor."""
+    before, after = heads.lengths, tails.lengths
+    offsets = offsets_of(before + after + 2)
+    tokens, places = np.empty(offsets[-1], np.int32), offsets[:-1] + before
+    backwards = (places - 1 + heads.starts).repeat(before + 1) - np.arange(len(heads.tokens))
+    tokens[backwards] = heads.tokens  # its boundary lands on that of the walk before
+    tokens[places] = middles
+    tokens[ranges(places + 1, after + 1)] = tails.tokens
+    first_time = ~heads.holding(np.flatnonzero(anchors[heads.tokens]))
+    return Sequences(tokens, offsets).select(first_time & (before + after < longest))
 
 
 def _flow(chain: Chain, guess: Floats) -> Floats:

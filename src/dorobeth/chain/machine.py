@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,17 +26,11 @@ from dorobeth.chain.sequences import BOUNDARY, Sequences
 TICKETS_AN_EDGE = 2.0**32  # on average, when weights are fractional
 
 
-@dataclass(frozen=True)
-class Tickets:
+class Tickets(NamedTuple):
     """Each edge holds consecutive tickets in proportion to its weight; a step draws one."""
 
     held: Ints  # per state, a row: its lowest ticket, and how many its edges hold
     ends: SortedIndex  # per edge: one past its last ticket
-
-    def draw(self, states: Ints, chance: Floats) -> Ints:
-        """An edge out of each state, given a random fraction for each."""
-        held = self.held.take(states, axis=0)
-        return self.ends.first_above((chance * held[:, 1]).astype(held.dtype) + held[:, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +79,13 @@ class Chain:
             ends[1:] = self.weight
         bounds = ends.cumsum(dtype=ends.dtype, out=ends)[self.first]
         return Tickets(np.column_stack((bounds[:-1], sizes_of(bounds))), SortedIndex(ends[1:]))
+
+    def step(self, states: Ints, chance: Floats) -> tuple[Ints, Ints]:
+        """An edge out of each state, by a random fraction for each, and where those lead."""
+        held, ends = self.tickets
+        own = held.take(states, axis=0)
+        edges = ends.first_above((chance * own[:, 1]).astype(own.dtype) + own[:, 0])
+        return edges, self.next.take(edges)
 
     def edges(self, states: Ints) -> Ints:
         """All the edges of these states, state by state."""

@@ -1,16 +1,27 @@
 """Walks a chain: many sequences at once, in lock-step."""
 
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from dorobeth.chain.arrays import Floats, Ints, Offsets, offsets_of
-from dorobeth.chain.machine import Chain
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 
 Random: TypeAlias = "np.random.Generator"
 COUNTDOWN = np.arange(16, 0, -1, dtype=np.uint8)[:, None]  # per step: how many a stride has left
+
+
+class Walkable(Protocol):
+    @property
+    def token(self) -> Ints:
+        """Per edge."""
+
+    @property
+    def start(self) -> int: ...
+
+    def step(self, states: Ints, chance: Floats) -> tuple[Ints, Ints]:
+        """An edge out of each state, by a random fraction for each, and where those lead."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +32,7 @@ class Starts:
     weights: Floats
 
     @classmethod
-    def of(cls, chain: Chain) -> "Starts":
+    def of(cls, chain: Walkable) -> "Starts":
         return cls(np.array([chain.start]), np.ones(1))
 
     def draw(self, size: int, random: Random) -> tuple[Ints, Ints | None]:
@@ -38,14 +49,14 @@ def pick(weights: Floats, size: int, random: Random) -> Ints:
     return (ends / ends[-1]).searchsorted(random.random(size), "right")
 
 
-def walk(chain: Chain, starts: Starts, lengths: range, size: int, random: Random) -> Sequences:
+def walk(chain: Walkable, starts: Starts, lengths: range, size: int, random: Random) -> Sequences:
     """`size` walks, less those that do not have one of the lengths."""
     states, origins = starts.draw(size, random)
     walks = replace(walks_from(chain, states, lengths.stop, random), origins=origins)
     return walks.select((walks.lengths >= lengths.start) & (walks.lengths < lengths.stop))
 
 
-def walks_from(chain: Chain, states: Ints, limit: int, random: Random) -> Sequences:
+def walks_from(chain: Walkable, states: Ints, limit: int, random: Random) -> Sequences:
     """One walk from each state, cut off if it reaches `limit` tokens."""
     lengths, strides = np.zeros(len(states), np.int64), []
     walkers, done = np.arange(len(states)), 0
@@ -68,13 +79,11 @@ def _stride(walkers: int, done: int, limit: int) -> int:
     return 4 if limit > 32 else 2 if done else 6
 
 
-def _advance(chain: Chain, states: Ints, chances: Floats) -> tuple[Ints, Ints]:
+def _advance(chain: Walkable, states: Ints, chances: Floats) -> tuple[Ints, Ints]:
     """A row of tokens for each row of chances, and the states after the last."""
-    draw, after = chain.tickets.draw, chain.next
     edges = np.empty(chances.shape, np.intp)
     for step, chance in enumerate(chances):
-        edges[step] = taken = draw(states, chance)
-        states = after.take(taken)
+        edges[step], states = chain.step(states, chance)
     return chain.token.take(edges), states
 
 

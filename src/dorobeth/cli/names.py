@@ -14,22 +14,12 @@ from dorobeth.cli.options import (
     sources_argument,
 )
 from dorobeth.cli.output import print_lines, print_sample
-from dorobeth.making.options import declared
+from dorobeth.making.options import declared, parsed
 from dorobeth.names.options import BuiltinChoice, Constraints, NameOptions, NameShape
 
 
 def constraints(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> Any:
-    """("starts-with=A", "max-length=6") -> {"starts_with": "A", "max_length": 6}"""
-    known, found = declared(Constraints), dict[str, Any]()
-    for pair in pairs:
-        key, equals, value = pair.partition("=")
-        name = key.strip("-").replace("-", "_")
-        if not equals or name not in known:
-            names = ", ".join(each.replace("_", "-") for each in known)
-            raise click.BadParameter(f"write NAME=VALUE, where NAME is one of {names}.")
-        read = click.INT(value, param, ctx) if known[name].kind is int else value
-        found[name] = [*found.get(name, []), read] if known[name].many else read
-    return found or None
+    return parsed([pair.lstrip("-") for pair in pairs], declared(Constraints)) or None
 
 
 part_flag = partial(click.option, multiple=True, metavar="NAME=VALUE", callback=constraints)

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from dorobeth.cli.progress import finish
-from dorobeth.errors import ExhaustedError
 from dorobeth.formats.spreadsheet import as_text
-from dorobeth.notes import note
+from dorobeth.making.options import default_or_all
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -55,14 +54,7 @@ def width(text: str) -> int:
 def print_sample(
     sample: Callable[[int], list[str]], n: int | None, default: int, header: str, form: str
 ) -> None:
-    """With no `n`, as many as the default, or all that there are."""
-    try:
-        results = sample(default if n is None else n)
-    except ExhaustedError as error:
-        if n is not None or not error.results:
-            raise
-        results = error.results
-        note(f"only {len(results)} can be made from this source with these options.")
+    results = default_or_all(sample, n, default)
     if form == "json":
         print_json(results)
     elif form == "csv":

@@ -37,7 +37,7 @@ from dorobeth.text.options import TextShape
     help="With --host or --allow-host, let visitors trace results to a MODEL's source.",
 )
 @click.option("--names", is_flag=True, help="Read raw files as lists of names.")
-@flags(Shaping, TextShape, only=["order", "lines", "language", "encoding"])
+@flags(Shaping, TextShape, only=["order", "lines", "language", "encoding", "column"])
 def command(
     sources: tuple[str, ...],
     port: int,

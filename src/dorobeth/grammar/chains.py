@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dorobeth.errors import DorobethError, OptionError
 from dorobeth.grammar.run import Leaf, Limits, Run
-from dorobeth.grammar.syntax import Call, Place, RuleError, suggestion
-from dorobeth.making.options import Option, declared
+from dorobeth.grammar.syntax import Call, Place, RuleError
+from dorobeth.making.options import Option, declared, parsed
 from dorobeth.names.styles import find_style
 
 if TYPE_CHECKING:
@@ -107,28 +107,4 @@ class Chains:
 
 
 def _options(arguments: tuple[str, ...], known: Mapping[str, Option]) -> dict[str, Any]:
-    """("max-length=6", "avoid=x", "avoid=q") -> {"max_length": 6, "avoid": ("x", "q")}"""
-    allowed = [name for name in known if name not in WITHHELD]
-    options: dict[str, Any] = {}
-    for argument in arguments:
-        key, equals, text = (each.strip() for each in argument.partition("="))
-        name = key.replace("-", "_")
-        if name not in allowed:
-            way_out = suggestion(name, allowed, f"Write NAME=VALUE with {', '.join(allowed)}.")
-            raise OptionError(f'there is no constraint "{key[:60]}". {way_out}')
-        option = known[name]
-        if not equals and option.kind is not bool:
-            raise OptionError(f"{key} needs a value: {key}=VALUE.")
-        value = _typed(text, option.kind)
-        options[name] = option.check(
-            name, [*options.get(name, ()), value] if option.many else value
-        )
-    return options
-
-
-def _typed(text: str, kind: type) -> Any:
-    """Text that is not of the kind stays text, for the option's own check to refuse."""
-    try:
-        return {"": True, "true": True, "false": False}[text] if kind is bool else kind(text)
-    except (KeyError, ValueError):
-        return text
+    return parsed(arguments, {name: known[name] for name in known if name not in WITHHELD})

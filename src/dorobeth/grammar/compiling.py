@@ -5,7 +5,7 @@ from functools import cache, partial
 from inspect import signature
 from typing import Any, cast
 
-from dorobeth.errors import OptionError
+from dorobeth.errors import OptionError, suggestion
 from dorobeth.grammar import expanders
 from dorobeth.grammar.chains import Chains
 from dorobeth.grammar.checking import check_endings, targets
@@ -13,7 +13,7 @@ from dorobeth.grammar.modifiers import MODIFIERS, Modifiers
 from dorobeth.grammar.ranges import EXAMPLES, ranged
 from dorobeth.grammar.rulebook import Alternative, Rulebook
 from dorobeth.grammar.run import Expander, Leaf, Run
-from dorobeth.grammar.syntax import Action, Call, Parts, Place, RuleError, Tag, suggestion, walk
+from dorobeth.grammar.syntax import Action, Call, Parts, Place, RuleError, Tag, walk
 
 DISTINCT = Call("distinct")
 

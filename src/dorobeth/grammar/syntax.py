@@ -9,7 +9,6 @@ action   = "[" name ":" rule ("," rule)* "]" | "[" name ":POP]" | "[" rule "]"
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import NamedTuple, TypeAlias
 
 from dorobeth.errors import SourceError
@@ -106,11 +105,6 @@ def walk(parts: Iterable[str | Tag | Action]) -> Iterator[Tag | Action]:
             yield part
             for value in part.values:
                 yield from walk(value)
-
-
-def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
-    close = get_close_matches(name[:100], [each for each in known if len(each) < 100], 1)
-    return f'Did you mean "{close[0]}"?' if close else otherwise
 
 
 class _Parser:

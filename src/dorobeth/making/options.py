@@ -3,15 +3,16 @@
 That one declaration gives the library its types and checks, and the CLI its flags and help.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf
 from numbers import Integral, Real
 from typing import Annotated, Any, TypedDict, TypeVar, cast
 
-from dorobeth.errors import OptionError
+from dorobeth.errors import ExhaustedError, OptionError, suggestion
 from dorobeth.limits import HIGHEST_ORDER
+from dorobeth.notes import note
 
 Declared = TypeVar("Declared", bound=Mapping[str, Any])
 Strings = str | Sequence[str]
@@ -110,6 +111,44 @@ def checked(options: type[Declared], given: Mapping[str, Any]) -> Declared:
     return cast(Declared, {name: each.check(name, given.get(name)) for name, each in known.items()})
 
 
+def parsed(arguments: Sequence[str], known: Mapping[str, Option]) -> dict[str, Any]:
+    """("max-length=6", "avoid=x", "avoid=q") -> {"max_length": 6, "avoid": ("x", "q")}"""
+    options: dict[str, Any] = {}
+    for argument in arguments:
+        key, equals, text = (each.strip() for each in argument.partition("="))
+        name = key.replace("-", "_")
+        if name not in known:
+            way_out = suggestion(name, known, f"Write NAME=VALUE with {', '.join(known)}.")
+            raise OptionError(f'there is no constraint "{key[:60]}". {way_out}')
+        option = known[name]
+        if not equals and option.kind is not bool:
+            raise OptionError(f"{key} needs a value: {key}=VALUE.")
+        value = _typed(text, option.kind)
+        options[name] = option.check(
+            name, [*options.get(name, ()), value] if option.many else value
+        )
+    return options
+
+
+def _typed(text: str, kind: type) -> Any:
+    """Text that is not of the kind stays text, for the option's own check to refuse."""
+    try:
+        return {"": True, "true": True, "false": False}[text] if kind is bool else kind(text)
+    except (KeyError, ValueError):
+        return text
+
+
+def default_or_all(sample: Callable[[int], list[str]], n: int | None, default: int) -> list[str]:
+    """With no `n`, as many as the default, or all that there are."""
+    try:
+        return sample(default if n is None else n)
+    except ExhaustedError as error:
+        if n is not None or not error.results:
+            raise
+        note(f"only {len(error.results)} can be made from this source with these options.")
+        return error.results
+
+
 def how_many(n: int, option: Option = HOW_MANY) -> int:
     if n is None:
         raise OptionError("-n must be a whole number, not None.", option="n")
@@ -135,10 +174,7 @@ def flag(name: str) -> str:
 
 
 def _unknown(name: str, known: list[str]) -> str:
-    from difflib import get_close_matches
-
     if name in declared(Shaping):
         return f'"{name}" shapes a model, so give it where the model is made.'
-    close = get_close_matches(name, known, 1)
-    way_out = f'Did you mean "{close[0]}"?' if close else f"The options are {', '.join(known)}."
+    way_out = suggestion(name, known, f"The options are {', '.join(known)}.")
     return f'there is no option "{name}". {way_out}'

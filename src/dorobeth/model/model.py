@@ -78,7 +78,7 @@ class Model:
             return self
         if order < self.counts.order:
             return replace(self, counts=self.counts.up_to(order))
-        corpus = self._source(f"--order above {self.counts.order}", "order")
+        corpus = self.source_for(f"--order above {self.counts.order}", "order")
         recounted = replace(self, counts=_counted(corpus, order))
         return recounted.pruned(self.settings.min_count)
 
@@ -90,7 +90,7 @@ class Model:
             return replace(self, settings=settings, copies=replace(self.copies, max_copy=limit))
         if self.corpus is None and limit > self.copies.max_copy:
             return self
-        corpus = self._source(f"--max-copy below {self.settings.max_copy}", "max_copy")
+        corpus = self.source_for(f"--max-copy below {self.settings.max_copy}", "max_copy")
         copies = Fingerprints.of(corpus.sequences, self.lexicon.hashes, limit)
         return replace(self, settings=settings, copies=copies)
 
@@ -109,7 +109,7 @@ class Model:
         ends = np.cumsum([each.tokens + each.sequences for each in self.files])
         return self.files[ends.searchsorted(place, "right")].name
 
-    def _source(self, wish: str, option: str) -> Corpus:
+    def source_for(self, wish: str, option: str) -> Corpus:
         if self.corpus is None:
             raise ImpossibleError(
                 f"{wish} needs the source, and this model holds only counts. "

@@ -75,13 +75,9 @@ class Part:
 
     def retrained(self, piece: Callable[[str], str]) -> "Part":
         """Trained on a piece of each source name."""
-        corpus = self.model.corpus
-        names = (
-            [piece(self.speller.written(each)) for each in self.alphabet.spell(corpus.sequences)]
-            if corpus
-            else []
-        )
-        if not corpus or 2 * sum(map(bool, names)) < len(names):
+        corpus = self.model.source_for("--part", "part")
+        names = [piece(self.speller.written(n)) for n in self.alphabet.spell(corpus.sequences)]
+        if 2 * sum(map(bool, names)) < len(names):
             raise OptionError(
                 "--part needs a list of full names, with a space in each.", option="part"
             )

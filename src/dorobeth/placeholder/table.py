@@ -6,13 +6,13 @@ from datetime import date, datetime
 from itertools import chain, compress, islice
 from typing import Any, Self, Unpack
 
-from dorobeth.errors import OptionError
+from dorobeth.errors import OptionError, suggestion
 from dorobeth.grammar.expanders import one_word
 from dorobeth.grammar.grammar import Context, Setup
 from dorobeth.grammar.program import rows
 from dorobeth.grammar.rulebook import Rules
 from dorobeth.grammar.run import Kind, Run
-from dorobeth.grammar.syntax import Place, suggestion
+from dorobeth.grammar.syntax import Place
 from dorobeth.making.options import SEED, Option, Strings, how_many
 from dorobeth.notes import progress
 from dorobeth.placeholder.presets import DEFAULT_ROWS, PRESETS

@@ -5,21 +5,20 @@ five times has five edges, so the odds are those of the counts. A walk's state i
 """
 
 from collections.abc import Callable
-from types import SimpleNamespace
-from typing import cast
+from dataclasses import dataclass
 
 import numpy as np
 
-from dorobeth.chain.anchoring import TwoWayChain
+from dorobeth.chain.anchoring import spliced
 from dorobeth.chain.arrays import Floats, Ints, Mask
-from dorobeth.chain.machine import Chain
-from dorobeth.chain.sequences import BOUNDARY
+from dorobeth.chain.sequences import BOUNDARY, Sequences
+from dorobeth.chain.walking import Random, Starts, walk, walks_from
 from dorobeth.store.growing import Groups, Growing
 
 ORDERS = (1, 2, 3)  # above these, a walk's context is not always that of its last place
 
 
-class Places(TwoWayChain):
+class Places:
     def __init__(self, tokens: Ints, order: int) -> None:
         self.tokens, self._order = Growing(tokens), order
         self._short = Groups(self._short_contexts(tokens))
@@ -34,6 +33,19 @@ class Places(TwoWayChain):
         if self._long:
             self._long.extend(self._long_contexts(tokens))
         self._connect(tokens)
+
+    def walk(self, longest: int, size: int, random: Random) -> Sequences:
+        forward = _Way(self.tokens.values, self._after)
+        return walk(forward, Starts.of(forward), range(longest + 1), size, random)
+
+    def walk_through(self, places: Ints, anchors: Mask, longest: int, random: Random) -> Sequences:
+        """Up to one walk through each of the places, whose tokens are among the anchors."""
+        tokens = self.tokens.values
+        heads, tails = (
+            walks_from(_Way(tokens, draw), places, longest, random)
+            for draw in (self._before, self._after)
+        )
+        return spliced(heads, tokens[places], tails, anchors, longest)
 
     def _after(self, edges: Ints, chance: Floats) -> Ints:
         return self._alike(edges + 1, chance)
@@ -76,21 +88,16 @@ class Places(TwoWayChain):
             firsts = long.items.values[long.lowest.values[contexts]]
             self._forks.extend(np.zeros(len(long.held) - len(self._forks), bool))
             self._forks.values[contexts[new != tokens[firsts]]] = True
-        self.forward, self.backward = _way(tokens, self._after), _way(tokens, self._before)
-        self.flow = np.broadcast_to(1.0, len(tokens))
 
 
-class _Identity:
-    """Stands for the array whose every value is its own index."""
+@dataclass(frozen=True)
+class _Way:
+    """One direction of walking."""
 
-    def take(self, indices: Ints) -> Ints:
-        return indices
+    token: Ints
+    draw: Callable[[Ints, Floats], Ints]
+    start: int = -1  # the last boundary, after which the tape wraps round
 
-    __getitem__ = take
-
-
-def _way(tokens: Ints, draw: Callable[[Ints, Floats], Ints]) -> Chain:
-    """As much of a `Chain` as walking needs. It starts at the last boundary, and wraps round."""
-    tickets, same = SimpleNamespace(draw=draw), _Identity()
-    way = SimpleNamespace(tickets=tickets, token=tokens, next=same, state=same, start=-1)
-    return cast(Chain, way)
+    def step(self, states: Ints, chance: Floats) -> tuple[Ints, Ints]:
+        edges = self.draw(states, chance)
+        return edges, edges

@@ -15,7 +15,6 @@ from dorobeth.store.tape import Tape
 from dorobeth.text.options import TextOptions
 from dorobeth.text.query import Query
 from dorobeth.text.voice import Voice
-from dorobeth.text.writing import REPLY_WORDS
 
 FIRST_BATCHES, BATCH = (8, 32), 160  # walks; once a full batch finds nothing, the word is given up
 # The options that judge finished walks. The others steer them, which takes the whole model.
@@ -28,11 +27,10 @@ SERVED = frozenset(
 def sentences(tape: Tape, n: int, options: TextOptions) -> list[str] | None:
     """None if too few walks pass, which leaves the request to the whole model."""
     words = split_words(options["reply_to"] or "", tape.settings.habits.unspaced)
-    telling = tape.rarest_first([word for word in words if not word.startswith(("@", "<@"))])
     random, longest = Seed.of(options["seed"]).random(), options["max_words"] or LONGEST
     seen: Seen | None = None if options["allow_repeats"] else {}
     made: list[str] = []
-    for word in (*telling[:REPLY_WORDS], None):
+    for word in (*tape.telling(words), None):
         for size in chain(FIRST_BATCHES, repeat(BATCH)):
             walks = tape.walks(word, longest, size, random)
             made += (new := only_new(_sifted(tape, walks, options), seen) if len(walks) else [])

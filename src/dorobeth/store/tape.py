@@ -8,16 +8,15 @@ from dorobeth.chain.arrays import Ints, Mask
 from dorobeth.chain.counting import count
 from dorobeth.chain.fingerprints import NO_PROMPT, Fingerprints
 from dorobeth.chain.sequences import Sequences
-from dorobeth.chain.walking import Random, Starts, walk
+from dorobeth.chain.walking import Random
 from dorobeth.corpus.arrow import strings_of
-from dorobeth.corpus.vocabulary import Vocabulary, bare
+from dorobeth.corpus.vocabulary import Vocabulary
 from dorobeth.formats.stored.reading import Census, Excerpt, tokenised
 from dorobeth.model.model import Model, lengths_of
 from dorobeth.store.growing import Groups, Growing
 from dorobeth.store.places import Places
-from dorobeth.text.words import Finder
+from dorobeth.text.words import Finder, most_telling
 
-MOST_ANCHORS = 4096  # places of a common word that a batch of walks may start from
 MOST_ADDED = 20_000  # words at a time
 LAYER_RATIO = 32
 
@@ -65,23 +64,21 @@ class Tape:
             layers[-2:] = [Fingerprints.union(layers[-2:])]
         return True
 
-    def rarest_first(self, words: list[str]) -> list[int]:
-        """The numbers of those words that the tape has. Of equally rare ones, the longest leads."""
+    def telling(self, words: list[str]) -> list[int]:
+        """The numbers of those of a message's words that a reply may be built around."""
         keys = _word_keys(Finder.hashes(words)).tolist() if words else ()
-        sizes = dict(zip(map(self._variants.find, keys), map(len, map(bare, words)), strict=True))
-        known = [word for word, size in sizes.items() if word is not None and size]
-        return sorted(known, key=lambda word: (self._uses.held.values[word], -sizes[word]))
+        found = zip(words, map(self._variants.find, keys), strict=True)
+        known = {word: number for word, number in found if number is not None}
+        uses = {word: int(self._uses.held.values[number]) for word, number in known.items()}
+        return [known[word] for word in most_telling(uses)]
 
     def walks(self, word: int | None, longest: int, size: int, random: Random) -> Sequences:
         """Up to `size` walks of at most `longest` words, through `word` if one is given."""
         if word is None:
-            chain = self._places.forward
-            return walk(chain, Starts.of(chain), range(longest + 1), size, random)
+            return self._places.walk(longest, size, random)
         anchors, places = np.zeros(len(self._ids), bool), self._uses.members(word)
         anchors[self._variants.members(word)] = True
-        if len(places) > MOST_ANCHORS:
-            places = places[random.integers(len(places), size=MOST_ANCHORS)]
-        return self._places.walk(anchors, places, longest, size, random)
+        return self._places.walk_through(random.choice(places, size), anchors, longest, random)
 
     def model_of(self, sequences: Sequences) -> tuple[Model, Sequences]:
         """A model of just these words, yet with the whole tape's habits and copy check."""

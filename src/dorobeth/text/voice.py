@@ -24,7 +24,7 @@ from dorobeth.model.model import Model
 from dorobeth.notes import note, progress
 from dorobeth.text.pairs import Pairs
 from dorobeth.text.spelling import Speller
-from dorobeth.text.words import Finder
+from dorobeth.text.words import Finder, most_telling
 
 if TYPE_CHECKING:
     from dorobeth.text.clauses.sieve import Sieve
@@ -78,6 +78,15 @@ class Voice:
 
     def split(self, text: str) -> list[str]:
         return split_words(text, self.habits.unspaced)
+
+    def telling(self, message: str, allow_rude: bool) -> list[str]:
+        """Those of a message's words that a reply may be built around."""
+        finder, words, uses = self.finder, list(dict.fromkeys(self.split(message))), {}
+        for word, hashed in zip(words, finder.hashes(words) if words else (), strict=True):
+            tokens = finder.variants(word, hashed)
+            if len(tokens) and (allow_rude or not self.rude(tokens).any()):
+                uses[word] = int(finder.frequency[tokens].sum())
+        return list(map(bare, most_telling(uses)))
 
     @cached_property
     def _rude_words(self) -> frozenset[str]:

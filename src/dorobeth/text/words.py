@@ -1,7 +1,7 @@
 """Finds a user's words in the vocabulary, whatever their case and punctuation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import product
@@ -15,6 +15,7 @@ from dorobeth.corpus.vocabulary import Vocabulary, bare, folded_hashes, matching
 from dorobeth.errors import ImpossibleError
 from dorobeth.making.options import flag
 
+REPLY_WORDS = 3  # of a message's words, how many a reply may be built around
 MOST_COMPARED = 30_000  # words that are compared with an unknown one
 
 
@@ -81,6 +82,13 @@ class Finder:
         return ImpossibleError(
             f'{flag(option)}: "{word[:80]}" is not in the source. {way_out}', option=option
         )
+
+
+def most_telling(uses: Mapping[str, int]) -> list[str]:
+    """The rarest few words, and of equally rare ones the longest. A mention is none."""
+    words = {bare(word): word for word in uses if bare(word) and not word.startswith(("@", "<@"))}
+    ranked = sorted(words, key=lambda core: (uses[words[core]], -len(core)))
+    return [words[core] for core in ranked[:REPLY_WORDS]]
 
 
 def symbols(size: int, phrases: Sequence[Sequence[Ints]]) -> tuple[Ints, list[list[int]]]:

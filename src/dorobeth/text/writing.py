@@ -1,9 +1,7 @@
 """Writes sentences, replies and paragraphs, falling back step by step when the source is thin."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, count, islice, takewhile
-from math import inf
+from itertools import chain, count
 from typing import cast
 
 import numpy as np
@@ -15,21 +13,17 @@ from dorobeth.chain.machine import Chain
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 from dorobeth.chain.walking import Random, Starts, walk, walks_from
 from dorobeth.corpus.scripts import TOKENS
-from dorobeth.corpus.vocabulary import bare
 from dorobeth.errors import ImpossibleError
 from dorobeth.limits import LONGEST
 from dorobeth.making.drawing import Seed, Seen, Tally, draw
 from dorobeth.making.supply import all_rejected
 from dorobeth.notes import note
 from dorobeth.text.options import CONSTRAINTS, TextOptions
+from dorobeth.text.paragraphs import Batches, paragraphs
 from dorobeth.text.query import TERMS, Query
 from dorobeth.text.voice import Voice
 
 CLASSIC_WORDS = 100
-REPLY_WORDS = 3  # of a message's words, how many a reply may be built around
-PARAGRAPH = (3, 6)  # fewest and most sentences
-
-Batches = Iterator[list[str]]
 
 
 class Writer:
@@ -44,13 +38,14 @@ class Writer:
         if self.voice.model.settings.classic:
             return self._classic(seed)
         if self.options["paragraphs"]:
-            return self._paragraphs(seed)
+            gap = "" if self.voice.habits.languages[0] in TOKENS else " "
+            return paragraphs(self._sentences, self.options, gap, seed)
         return self._sentences(self.options, seed)
 
     def _sentences(self, options: TextOptions, seed: Seed) -> Batches:
         """Checks the request now, and draws as the batches are taken."""
         contains = options["contains"] or ()
-        telling = telling_words(self.voice, options)
+        telling = self.voice.telling(options["reply_to"] or "", bool(options["allow_rude"]))
         around = [Query(self.voice, options | {"contains": (*contains, word)}) for word in telling]
         return self._at_falling_orders([*around, Query(self.voice, options)], seed)
 
@@ -95,48 +90,6 @@ class Writer:
         search = replace(next(Query(self.voice, free).searches(order)), hasty=True)
         return any(draw(search, Seed(0), None, Tally()))
 
-    def _paragraphs(self, seed: Seed) -> Batches:
-        """A prompt opens a paragraph, an ending closes it, and one sentence holds what is asked."""
-        options, limit = self.options, self.options["max_chars"]
-        plain = options | {"starts_with": None, "ends_with": None, "contains": (), "reply_to": None}
-        special: list[TextOptions] = [
-            {"starts_with": options["starts_with"]},
-            {"contains": options["contains"], "reply_to": options["reply_to"]},
-            {"ends_with": options["ends_with"]},
-        ]
-        asked = [any(each.values()) for each in special]
-        if limit:
-            plain["max_chars"] = max((limit + 1) // max(sum(asked), 1) - 1, 1)
-        filler, *streams = (
-            chain.from_iterable(self._sentences(plain | own, seed.branch(number)))
-            for number, own in enumerate([TextOptions(), *special])
-        )
-        gap = "" if self.voice.habits.languages[0] in TOKENS else " "
-        fixed = [stream for stream, wanted in zip(streams, asked, strict=True) if wanted]
-
-        def paragraph(size: int) -> str:
-            sentences = [each for stream in fixed for each in islice(stream, 1)]
-            if len(sentences) < len(fixed):
-                return ""
-            room = (limit or inf) - len(gap.join(sentences)) + len(gap) * (not fixed)
-            for number, extra in enumerate(islice(filler, size - len(fixed))):
-                if len(gap) + len(extra) <= room:
-                    room -= len(gap) + len(extra)
-                    at = asked[0] if number % 2 else len(sentences) - asked[2]  # around the middle
-                    sentences.insert(at, extra)
-            return gap.join(sentences)
-
-        def batches() -> Batches:
-            random = seed.random()
-            for number in count():
-                sizes = random.integers(*PARAGRAPH, 2 ** min(number, 8), endpoint=True).tolist()
-                if made := list(takewhile(bool, map(paragraph, sizes))):
-                    yield made
-                if len(made) < len(sizes):
-                    return
-
-        return batches()
-
     def _classic(self, seed: Seed) -> Batches:
         """Runs of words. A model without its source can only string whole sentences together."""
         built = self.voice.view(self.voice.order, self.options["temperature"]).built
@@ -162,15 +115,3 @@ def _strung_together(chain: Chain, size: int, words: int, random: Random) -> Seq
         parts.append(tokens[tokens != BOUNDARY])
     rows = np.concatenate(parts)[: size * words].reshape(size, words)
     return Sequences.split(np.pad(rows, ((0, 0), (0, 1))).ravel())
-
-
-def telling_words(voice: Voice, options: TextOptions) -> list[str]:
-    """A message's words that the source has, rarest first, and of equally rare ones the longest."""
-    finder, words = voice.finder, list(dict.fromkeys(voice.split(options["reply_to"] or "")))
-    uses = {}
-    for word, hashed in zip(words, finder.hashes(words) if words else (), strict=True):
-        tokens = finder.variants(word, hashed)
-        polite = options["allow_rude"] or not voice.rude(tokens).any()
-        if bare(word) and len(tokens) and polite and not word.startswith(("@", "<@")):
-            uses[bare(word)] = finder.frequency[tokens].sum()
-    return sorted(uses, key=lambda word: (uses[word], -len(word)))[:REPLY_WORDS]

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
-from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from dorobeth.errors import DorobethError, OptionError
+from dorobeth.errors import DorobethError, OptionError, suggestion
 from dorobeth.making.maker import Maker
 from dorobeth.making.options import flag
 from dorobeth.web import limits
@@ -38,11 +37,11 @@ def create_app(
     machines can visit, results are traced to a model's source only with `show_source`.
     """
     shown = show_source or hosts == LOOPBACK
-    unsaved = {name: m if shown else _without_source(m) for name, m in (models or {}).items()}
+    served = {name: m if shown else _without_source(m) for name, m in (models or {}).items()}
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
-        async with Service.running(unsaved) as service:
+        async with Service.running(served) as service:
             yield {"service": service}
 
     app = FastAPI(
@@ -98,8 +97,7 @@ async def _invalid(request: Request, error: RequestValidationError) -> Response:
 def _way_out(request: Request, name: str) -> str:
     route = request.app.openapi()["paths"].get(request.scope["path"], {})
     known = [each["name"] for each in route.get(request.method.lower(), {}).get("parameters", ())]
-    close = get_close_matches(name[:60], known, 1)
-    return f'Did you mean "{close[0]}"?' if close else "/openapi.json lists them."
+    return suggestion(name, known, "/openapi.json lists them.")
 
 
 async def _http_error(request: Request, error: HTTPException) -> Response:

@@ -9,15 +9,13 @@ from operator import add
 from typing import Any
 
 from dorobeth.codebook.codebook import Codebook
-from dorobeth.errors import ExhaustedError
 from dorobeth.grammar.grammar import ORIGIN, Choosing, Context, Grammar
 from dorobeth.grammar.rulebook import rules_in
 from dorobeth.grammar.tracing import trace
 from dorobeth.making import pages as paging
 from dorobeth.making.insight import Explanation
-from dorobeth.making.options import declared
+from dorobeth.making.options import declared, default_or_all
 from dorobeth.names.styles import style_names
-from dorobeth.notes import note
 from dorobeth.text.text import Text
 from dorobeth.web import limits
 from dorobeth.web.replies import Reply
@@ -120,15 +118,8 @@ def _grammar(served: Mapping[str, Source], options: Given) -> tuple[Any, Any]:
 
 
 def _results(draw: Callable[[int, int], list[str]], options: Given, default: int) -> Answer:
-    """With no `n`, as many as the default, or all that there are."""
     n, seed = options.pop("n", None), options.pop("seed", _new_seed())
-    try:
-        return {"results": draw(default if n is None else n, seed), "seed": seed}
-    except ExhaustedError as error:
-        if n is not None or not error.results:
-            raise
-        note(f"only {len(error.results)} can be made from this source with these options.")
-        return {"results": error.results, "seed": seed}
+    return {"results": default_or_all(lambda n: draw(n, seed), n, default), "seed": seed}
 
 
 def _default_n(source: Source, model: Any) -> int:

@@ -61,16 +61,16 @@ class Service:
 
     @classmethod
     @asynccontextmanager
-    async def running(cls, models: dict[str, Maker | str]) -> AsyncIterator["Service"]:
-        """Empties `models` into files, which the workers map, and so share one copy of each."""
+    async def running(cls, models: Mapping[str, Maker | str]) -> AsyncIterator["Service"]:
+        """Saves `models` to files, which the workers map, and so share one copy of each."""
         with (
             TemporaryDirectory(prefix="dorobeth-") as folder,
             closing(Lane(2, keeps_one=True)) as light,
             closing(Lane(2, niceness=5)) as heavy,
         ):
             served = {
-                name: _saved(name, models.pop(name), Path(folder, f"{number}.doro"))
-                for number, name in enumerate([*models])
+                name: _saved(name, model, Path(folder, f"{number}.doro"))
+                for number, (name, model) in enumerate(models.items())
             }
             gc.collect()
             release()
