@@ -1,7 +1,8 @@
 """Builds the code words, and the pronouncing dictionary, from CMUdict, SCOWL and code_words.toml.
 
-A candidate must be familiar and must not sound like a common word. Of those left, a seeded search
-picks a set in which every pair is far apart, favouring the words that a recogniser hears rightly.
+A candidate must be familiar and must not sound like a common word. A recogniser hears those over a
+noisy channel, in two rounds. Of the sets in which every pair is far apart, the one that gave it the
+least trouble is taken. The listening takes about 45 minutes.
 
 Run it from the project's root, as `python -m scripts.build_code_words`.
 """
@@ -12,13 +13,16 @@ import sys
 import tomllib
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
+from scipy.optimize import milp
+from scipy.sparse import coo_array
 
-from benchmarks.listening import CHOOSING, misheard
+from benchmarks.listening import NOISES, misheard
 from dorobeth.codebook.respelling import respell
 from dorobeth.codebook.sounds import distance, far_apart, from_arpabet
 from dorobeth.codebook.words import Word, clear_of
@@ -30,8 +34,16 @@ SCREEN = tomllib.loads(Path(__file__).with_name("code_words.toml").read_text("ut
 EVERYDAY, COMMON, FAMILIAR = 20, 35, 55  # SCOWL's sizes: the smaller, the better known its words
 FEWEST_SOUNDS = 5
 SIZE = 521
-SEARCH_STEPS = 3_000_000
-GROUPS = 4  # in which the candidates are heard, each about as large as a list in the benchmark
+FINALISTS = 850
+# The voices of each round. The benchmark's voices must never be among them.
+FIRST_ROUND = (
+    *("rms", "rms*0.9", "rms*1.2", "kal16", "kal16*1.15", "ked", "ked*1.15", "f3"),
+    *("ljspeech", "ljspeech*0.85", "ljspeech*1.1", "cori", "cori*0.85"),
+)
+SECOND_ROUND = (
+    *("rms*0.96", "rms*1.07", "rms*1.14", "kal16*0.93", "kal16*1.07", "ked*0.93", "ked*1.07"),
+    *("f3*0.85", "ljspeech*0.8", "ljspeech*0.92", "cori*0.78", "cori*0.92"),
+)
 
 
 def read_cmudict() -> dict[str, Word]:
@@ -93,45 +105,35 @@ def clash(this: Word, that: Word) -> bool:
     return nested or not far_apart(this.sounds, that.sounds)
 
 
-def troubles(words: list[Word]) -> list[float]:
-    """How often each was lost among the rest, plus half of how often it was wrongly heard."""
+def troubles(words: list[Word], voices: tuple[str, ...]) -> np.ndarray:
+    """How often each was lost among half of the rest, plus half of how often it was imagined."""
     errors = []
-    for noise, voices in CHOOSING.items():
-        for voice in voices:
-            mixed = [(word.text, word.phonemes) for word in words]
-            random.Random(voice).shuffle(mixed)
-            for group in range(GROUPS):
-                errors += misheard(dict(mixed[group::GROUPS]), voice, noise)
+    for voice, noise in product(voices, NOISES):
+        mixed = words.copy()
+        random.Random(f"{voice} {noise}").shuffle(mixed)
+        errors += misheard(mixed[::2], voice, noise) + misheard(mixed[1::2], voice, noise)
     lost, imagined = Counter(said for said, _ in errors), Counter(heard for _, heard in errors)
-    return [lost[word.text] + imagined[word.text] / 2 for word in words]
+    return np.array([lost[word.text] + imagined[word.text] / 2 for word in words])
 
 
-def best_set(words: list[Word], trouble: list[float]) -> list[Word]:
-    """SIZE words of which none clash, with little trouble in all, by simulated annealing.
+def clearest(words: list[Word]) -> list[Word]:
+    """A few words draw most of the errors, and hide the next worst until they are gone."""
+    first = troubles(words, FIRST_ROUND)
+    kept = np.sort(first.argsort(kind="stable")[:FINALISTS])
+    finalists = [words[at] for at in kept]
+    return best_set(finalists, first[kept] + troubles(finalists, SECOND_ROUND))
 
-    A word comes in and puts out those it clashes with, if that gains enough. Each is worth a
-    bounty less its trouble, and the bounty rises until the set is large enough.
-    """
-    clashes: list[set[int]] = [set() for _ in words]
-    for a, b in combinations(range(len(words)), 2):
-        if clash(words[a], words[b]):
-            clashes[a].add(b)
-            clashes[b].add(a)
-    draw = random.Random(0)
-    for bounty in (2, 3, 4, 5, 6, 8, 12, 20):
-        chosen: set[int] = set()
-        for step in range(SEARCH_STEPS):
-            new = draw.randrange(len(words))
-            out = clashes[new] & chosen
-            gain = bounty - trouble[new] - sum(bounty - trouble[old] for old in out)
-            heat = bounty / 3 * (1 - step / SEARCH_STEPS)
-            if new not in chosen and gain > -heat * draw.expovariate(1):
-                chosen -= out
-                chosen.add(new)
-        if len(chosen) >= SIZE:
-            kept = sorted(chosen, key=lambda each: (trouble[each], each))[:SIZE]
-            return [words[each] for each in sorted(kept)]
-    sys.exit(f"Only {len(chosen)} of the candidates are far enough apart; add more.")
+
+def best_set(words: list[Word], trouble: np.ndarray) -> list[Word]:
+    """The SIZE words with the least trouble in all, of which no two clash."""
+    pairs = [(a, b) for a, b in combinations(range(len(words)), 2) if clash(words[a], words[b])]
+    places = np.repeat(range(len(pairs)), 2), np.ravel(pairs)
+    in_pair = coo_array((np.ones(2 * len(pairs)), places), shape=(len(pairs), len(words)))
+    rules = [(in_pair, 0, 1), (np.ones(len(words)), SIZE, SIZE)]
+    found = milp(trouble, constraints=rules, integrality=1, bounds=(0, 1))
+    if not found.success:
+        sys.exit("Too few of the candidates are far enough apart; add more.")
+    return [word for word, taken in zip(words, found.x, strict=True) if round(taken)]
 
 
 def main() -> None:
@@ -156,8 +158,7 @@ def main() -> None:
     by_fault = defaultdict(list)
     for text in sorted(set(" ".join(SCREEN["candidates"].values()).split())):
         by_fault[fault(text)].append(text)
-    fit = [cmudict[text] for text in by_fault.pop(None)]
-    words = best_set(fit, troubles(fit))
+    words = clearest([cmudict[text] for text in by_fault.pop(None)])
     for reason, texts in by_fault.items():
         print(f"{len(texts)} {reason}: {' '.join(texts)}\n")
     write_lists(
