@@ -11,7 +11,7 @@ from dorobeth.codebook.codebook import Codebook
 from dorobeth.codebook.entries import COLUMNS, Entry
 from dorobeth.errors import OptionError
 from dorobeth.making.options import Shaping
-from dorobeth.notes import note
+from dorobeth.notes import counted, note
 
 
 def _book(_: click.Context, __: click.Parameter, path: str) -> str:
@@ -39,7 +39,7 @@ def print_entries(entries: Sequence[Entry], form: str) -> None:
 
 
 def note_capacity(book: Codebook, path: str) -> None:
-    issued = f"{len(book):,} name{'s' * (len(book) != 1)} of {book.length} words"
+    issued = f"{counted(len(book), 'name')} of {book.length} words"
     note(f"{path}, edition {book.edition}, has issued {issued}; its capacity is {book.capacity:,}.")
 
 

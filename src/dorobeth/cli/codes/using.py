@@ -179,7 +179,9 @@ def print_(book: str, output: str | None, form: str | None) -> None:
       dorobeth codes print drill.json -o drill.csv
     """
     if output:
-        form = by_suffix(output, {".html": "html", ".htm": "html", ".csv": "csv"})
+        asked, form = form, by_suffix(output, {".html": "html", ".htm": "html", ".csv": "csv"})
+        if asked not in (None, form):
+            raise click.UsageError(f"{output} would hold {form}, not {asked}; drop --format.")
     opened = Codebook.open(book)
     text = opened.csv() if form == "csv" else opened.html()
     if output:
