@@ -1,8 +1,8 @@
 """Other languages and lists, through each interface.
 
 markovify is given each text already cut into Dorobeth's sentences and words, since it cannot cut
-Japanese or chat itself. Its failures count as sentences, and it pays for no HTTP. The library rows
-are timed in a process that has made a sentence before.
+Japanese or chat itself. Its failures count as sentences, and its HTTP time is that of five
+sentences and an empty route. The library rows are timed after a first use in the same process.
 """
 
 import socket
@@ -71,7 +71,8 @@ def text(path: Path, title: str, folder: Path) -> Iterator[Row]:
     script = timed_process([sys.executable, "-c", MARKOVIFY, cut], 5)
     yield row("CLI", timed_process([DOROBETH, "text", path], 5), script)
     with served(saved) as client:
-        yield row("HTTP", request(client, "text?n=5&model=model", seeds), 5 * each)
+        empty = request(client, "health?", seeds)
+        yield row("HTTP", request(client, "text?n=5&model=model", seeds), empty + 5 * each)
 
 
 def names(listed: list[str], title: str, folder: Path) -> Iterator[Row]:

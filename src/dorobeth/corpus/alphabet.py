@@ -46,7 +46,7 @@ class Alphabet:
         return [chr(self.points[token]) if token != BOUNDARY else "" for token in tokens.tolist()]
 
     def spell(self, sequences: Sequences) -> list[str]:
-        return lines_of(self.points.take(sequences.tokens))
+        return characters(self.points.take(sequences.tokens)).split("\n")[:-1]
 
     def arrays(self) -> dict[str, Array]:
         return {"points": self.points}
@@ -74,5 +74,5 @@ def code_points(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
 
 
-def lines_of(points: Ints) -> list[str]:
-    return str(points.astype("<u4", copy=False).data, "utf-32-le").split("\n")[:-1]
+def characters(points: Ints) -> str:
+    return str(points.astype("<u4", copy=False).data, "utf-32-le")

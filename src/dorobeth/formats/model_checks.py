@@ -15,7 +15,7 @@ from dorobeth.chain.arrays import Array, Ints, Offsets
 from dorobeth.chain.counts import ROOT, START, Counts
 from dorobeth.chain.fingerprints import HIGHEST, Fingerprints
 from dorobeth.chain.sequences import BOUNDARY
-from dorobeth.corpus.alphabet import NEWLINE, Alphabet, lines_of
+from dorobeth.corpus.alphabet import NEWLINE, Alphabet, characters
 from dorobeth.corpus.corpus import Corpus
 from dorobeth.corpus.scripts import TOKENS_A_WORD
 from dorobeth.corpus.vocabulary import Vocabulary
@@ -77,7 +77,7 @@ def _check_lexicon(model: Model) -> None:
     if isinstance(lexicon, Alphabet):
         _expect(not model.lengths[LONGEST_NAME + 1 :].any(), "a name is too long")
         points = lexicon.points
-        lines_of(points)  # fails on what is no character
+        characters(points)  # fails on what is no character
         _expect(points[BOUNDARY] == NEWLINE, "its letters lack the boundary")
         _expect(len(set(points.tolist())) == len(points), "a letter is there twice")
     elif isinstance(lexicon, Vocabulary):

@@ -4,17 +4,24 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
+from dorobeth.chain.arrays import Ints
 from dorobeth.chain.sequences import Sequences
-from dorobeth.corpus.alphabet import Alphabet, lines_of
+from dorobeth.corpus.alphabet import Alphabet, characters, code_points
 from dorobeth.corpus.habits import Habits
 
 SEPARATORS = " -'"
 PARTICLES = ("da", "de", "del", "den", "der", "di", "du", "of", "on", "the", "upon", "van", "von")
 ENOUGH = 20_000  # names to learn capitals from
 WORD = re.compile(r"[^ \n'’-]+")
+IN_WORD = r"[^ \n'-]"
+MC = re.compile(f"Mc(?<!{IN_WORD}Mc)({IN_WORD})")
+ENDING = re.compile(f"'(?:(?<={IN_WORD}{{2}}'){IN_WORD}+|{IN_WORD}(?!{IN_WORD}))")  # king's, o'r
+LAST_SIGMA = re.compile(f"σ(?!{IN_WORD})")
 
 
 def folded(names: Sequence[str], dotted_i: bool) -> str:
@@ -69,48 +76,41 @@ def _inner_capitals(words: list[str]) -> tuple[str, ...]:
 
 class Speller:
     def __init__(self, alphabet: Alphabet, habits: Habits) -> None:
-        self._alphabet, self._habits = alphabet, habits
-        letters = alphabet.spellings(np.arange(len(alphabet)))
-        self._capitals = np.array([ord(self._capital(each) or "\n") for each in letters], np.uint32)
-        self._is_odd = np.array([bool(each) and each in f"{SEPARATORS}σ" for each in letters])
-        self._mc = alphabet.ids("mc")
-        by_length = sorted(habits.capitals, key=len, reverse=True)
-        self._openings = {fold(each, habits.dotted_i): each for each in by_length}
+        self._alphabet, self._dotted_i = alphabet, habits.dotted_i
+        small = {self._plain(each): each for each in habits.small_words}
+        openings = {self._plain(each): each for each in sorted(habits.capitals, key=len)[::-1]}
+        patterns = [f"{re.escape(each)}(?=[ '-])" for each in small] + [*map(re.escape, openings)]
+        self._own = re.compile(f"(?<!{IN_WORD})(?:{'|'.join(patterns)})") if patterns else None
+        self._forms = openings | small
 
     def spell(self, names: Sequences) -> list[str]:
-        """Plain names are capitalised all at once, and the others one by one."""
-        points, firsts = self._alphabet.points.take(names.tokens), names.firsts
-        points[names.starts] = self._capitals.take(firsts)
-        mc = (firsts == self._mc[0]) & (names.tokens.take(names.starts + 1) == self._mc[1])
-        thirds = names.starts[mc] + 2
-        points[thirds] = self._capitals.take(names.tokens[thirds])
-        spelled = lines_of(points)
-        if self._openings or self._is_odd.any():
-            odd = names.holding(np.flatnonzero(self._is_odd.take(names.tokens)))
-            odd |= np.isin(firsts, self._alphabet.ids([each[0] for each in self._openings]))
-            for at in np.flatnonzero(odd).tolist():
-                spelled[at] = self.written(fold(spelled[at], self._habits.dotted_i))
-        return spelled
+        return self._cased(self._alphabet.points.take(names.tokens)).split("\n")[:-1]
 
     def written(self, name: str) -> str:
         """van dijk -> van Dijk; mcallister -> McAllister; o'neill -> O'Neill; king's -> King's"""
-        parts = re.split(f"([{re.escape(SEPARATORS)}])", name)
-        for at in range(0, len(parts), 2):
-            word = parts[at] = parts[at][:-1] + parts[at][-1:].replace("σ", "ς")
-            small = word in self._habits.small_words and at < len(parts) - 1
-            ending = at > 0 and parts[at - 1] == "'" and (len(parts[at - 2]) > 1 or len(word) < 2)
-            if not small and not ending:
-                parts[at] = self._capitalised(word)
-        return "".join(parts)
+        return self._cased(code_points(f"{name}\n").copy())[:-1]
 
-    def _capitalised(self, word: str) -> str:
-        for size in range(len(word), 1, -1) if self._openings else ():
-            if opening := self._openings.get(word[:size]):
-                return opening + word[size:]
-        if word.startswith("mc"):
-            return "Mc" + self._capital(word[2:3]) + word[3:]
+    def _cased(self, points: Ints) -> str:
+        """Names that each end a line. Every word gets a capital, and then come the exceptions."""
+        gaps = reduce(or_, (points == ord(each) for each in f"\n{SEPARATORS}"))
+        starts = np.roll(gaps, 1).nonzero()[0]
+        firsts = points.take(starts)
+        capitals = np.bincount(firsts)
+        used = capitals.nonzero()[0].tolist()
+        capitals[used] = [ord(self._capital(chr(each))) for each in used]
+        points[starts] = capitals.take(firsts)
+        text = characters(points)
+        if self._own:
+            text = self._own.sub(lambda found: self._forms[found[0]], text)
+        text = MC.sub(lambda found: "Mc" + self._capital(found[1]), text)
+        text = ENDING.sub(lambda found: fold(found[0], self._dotted_i), text)
+        return LAST_SIGMA.sub("ς", text)
+
+    def _plain(self, word: str) -> str:
+        """As it stands when its first letter alone is a capital."""
+        word = fold(word, self._dotted_i)
         return self._capital(word[:1]) + word[1:]
 
     def _capital(self, letter: str) -> str:
-        capital = "İ" if letter == "i" and self._habits.dotted_i else letter.title()
+        capital = "İ" if letter == "i" and self._dotted_i else letter.title()
         return capital if len(capital) == 1 else letter

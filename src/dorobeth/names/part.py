@@ -76,7 +76,7 @@ class Part:
     def retrained(self, piece: Callable[[str], str]) -> "Part":
         """Trained on a piece of each source name."""
         corpus = self.model.source_for("--part", "part")
-        names = [piece(self.speller.written(n)) for n in self.alphabet.spell(corpus.sequences)]
+        names = list(map(piece, self.speller.spell(corpus.sequences)))
         if 2 * sum(map(bool, names)) < len(names):
             raise OptionError(
                 "--part needs a list of full names, with a space in each.", option="part"
