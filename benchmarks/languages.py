@@ -1,4 +1,4 @@
-"""Russian, Japanese and chat that nothing was tuned on, from Debian 12, in three sizes each."""
+"""Russian, Japanese and chat from Debian 12, in three sizes each."""
 
 import re
 from collections.abc import Callable, Iterator
