@@ -314,3 +314,8 @@ def test_a_gender_column_may_be_english_spanish_or_french(tmp_path, marks):
 def test_only_the_names_asked_for_are_learned_from_a_sheet(tmp_path, text, options):
     (path := tmp_path / "a.csv").write_text(text)
     assert Names.from_files(path, **options).probabilities() == {"p": 1}
+
+
+def test_a_row_of_marks_in_a_sheet_of_people_is_no_name(tmp_path):
+    (path := tmp_path / "a.csv").write_text("First name,Surname\nPia,Lee\nPam,Low\n```")
+    assert Names.from_files(path).probabilities() == {"p": 1}

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 from itertools import cycle
+from operator import add
 
-from dorobeth.corpus.headers import columns_of, headed_as, one_of
+from dorobeth.corpus.headers import WORDED, columns_of, headed_as, one_of
 from dorobeth.corpus.tables import Table
 from dorobeth.errors import SourceError
 
@@ -58,7 +59,8 @@ def with_full_names(table: Table) -> tuple[Table, int] | None:
     (first,), (last,) = firsts, lasts
     if not (any(table.column(first)) and any(table.column(last))):
         return None
-    table = table.where(list(map(any, zip(table.column(first), table.column(last), strict=True))))
+    both = map(add, table.column(first), table.column(last))
+    table = table.where([bool(WORDED.fullmatch(each)) for each in both])
     given, family = (_filled(table.column(at)) for at in (first, last))
     names = (f"{a.partition(' ')[0]} {b}" for a, b in zip(given, family, strict=True))
     width = len(table.header)
