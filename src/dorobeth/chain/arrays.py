@@ -39,6 +39,12 @@ def runs_of(keys: Ints) -> Offsets:
     return changes.nonzero()[0]
 
 
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, but faster, and it sorts `values` in place: [9, 4, 9] -> [4, 9]."""
+    values.sort()
+    return values.take(runs_of(values)[:-1])
+
+
 def owners(sizes: Ints) -> Ints:
     """The run that each element belongs to: [2, 0, 3] -> [0, 0, 2, 2, 2]."""
     return np.arange(len(sizes), dtype=np.int32).repeat(sizes)

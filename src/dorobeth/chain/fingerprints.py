@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from dorobeth.chain.arrays import Ints, Mask, Offsets, SortedIndex, ranges, runs_of
+from dorobeth.chain.arrays import Ints, Mask, Offsets, SortedIndex, distinct, ranges
 from dorobeth.chain.parallel import in_parallel
 from dorobeth.chain.sequences import Sequences
 
@@ -73,7 +73,7 @@ def identities(sequences: Sequences) -> Ints:
 def first_of_each(sequences: Sequences) -> Mask:
     """Per sequence: whether no earlier one is the same."""
     hashes = np.concatenate([identities(chunk) for chunk in sequences.chunks(1 << 15)])
-    first = np.full(len(hashes), len(runs_of(np.sort(hashes))) > len(hashes))
+    first = np.full(len(hashes), len(distinct(hashes.copy())) == len(hashes))
     if not first.all():
         first[np.unique(hashes, return_index=True)[1]] = True
     return first
@@ -114,9 +114,8 @@ def _hash_spans(values: Ints, starts: Ints, ends: Ints) -> Ints:
 
 @cache
 def _powers(bits: int) -> tuple[Ints, Ints]:
-    return np.full(1 << bits, BASE, np.uint64).cumprod(), np.full(
-        1 << bits, INVERSE, np.uint64
-    ).cumprod()
+    powers, inverses = (np.full(1 << bits, each, np.uint64).cumprod() for each in (BASE, INVERSE))
+    return powers, inverses
 
 
 def _high(values: Ints, bits: int) -> Ints:
@@ -124,6 +123,4 @@ def _high(values: Ints, bits: int) -> Ints:
 
 
 def _sorted_set(parts: Sequence[Ints]) -> Ints:
-    values = np.concatenate([*parts, HIGHEST])
-    values.sort()
-    return values.take(runs_of(values)[:-1])
+    return distinct(np.concatenate([*parts, HIGHEST]))

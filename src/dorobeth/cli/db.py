@@ -8,7 +8,7 @@ import click
 from dorobeth.cli.options import flags, format_flag, picked
 from dorobeth.cli.output import print_csv, print_json, print_table
 from dorobeth.errors import ImpossibleError
-from dorobeth.formats.database_paths import target_url
+from dorobeth.formats.sniffing import target_url
 from dorobeth.making.options import Shaping
 from dorobeth.notes import counted, note
 from dorobeth.store.intake import HowToRead

@@ -1,6 +1,5 @@
 """`dorobeth explain`"""
 
-from dataclasses import asdict
 from typing import Any
 
 import click
@@ -35,10 +34,7 @@ def command(output: str, sources: tuple[str, ...], form: str, **given: Any) -> N
     model = open_either(sources, given)
     found = model.explain(output, temperature=given["temperature"])
     if form == "json":
-        step = found.impossible and asdict(found.impossible)
-        log10 = None if step else found.log10_probability
-        totals = {"probability": found.probability, "log10_probability": log10, "impossible": step}
-        print_json(asdict(found) | totals)
+        print_json(found.record())
     else:
         print_pieces(found, model)
         print_steps(found, model)

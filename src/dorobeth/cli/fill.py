@@ -8,7 +8,7 @@ import click
 
 from dorobeth.cli.grammar import assignments, setup_flags, setup_of
 from dorobeth.cli.progress import finish
-from dorobeth.formats.database_paths import target_url
+from dorobeth.formats.sniffing import target_url
 from dorobeth.grammar.rulebook import read_rules
 from dorobeth.notes import counted, note
 from dorobeth.placeholder.presets import DEFAULT_ROWS, PRESETS

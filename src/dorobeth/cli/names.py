@@ -50,4 +50,4 @@ def command(sources: tuple[str, ...], n: int | None, form: str, **given: Any) ->
     if given["count_possible"]:
         print_lines(["count"] * (form == "csv") + [str(names.count_possible(**options))])
     else:
-        print_sample(partial(names.sample, **options), n, 10, "name", form)
+        print_sample(partial(names.sample, **options), n, names.default_n, "name", form)

@@ -47,7 +47,7 @@ def command(
         _print_rules(text.rules(), form)
         return
     sample = partial(text.sample, **picked(TextOptions, given))
-    print_sample(sample, n, 1 if text.voice.model.settings.classic else 5, "text", form)
+    print_sample(sample, n, text.default_n, "text", form)
 
 
 def _print_rules(rules: "list[Production]", form: str) -> None:

@@ -19,6 +19,7 @@ from dorobeth.codebook.words import Word, builtin_words
 from dorobeth.corpus.files import Source
 from dorobeth.errors import ImpossibleError, OptionError, SourceError
 from dorobeth.formats.atomic import atomic_write
+from dorobeth.making.options import SEED
 from dorobeth.notes import note
 
 
@@ -82,7 +83,7 @@ class Codebook:
     @staticmethod
     def word_list(*, invented: bool = False, seed: int | None = None) -> list[Word]:
         """The built-in words, or a list invented afresh, in alphabetical order."""
-        _check_seed(seed)
+        SEED.check("seed", seed)
         if not invented:
             return list(builtin_words())
         from dorobeth.codebook.inventing import invented_words
@@ -143,7 +144,7 @@ class Codebook:
         self, entries: Iterable[Given], *, kind: str | None = None, seed: int | None = None
     ) -> list[Entry]:
         """As `add` for each, in one new edition: all are added, or none."""
-        _check_seed(seed)
+        SEED.check("seed", seed)
         wanted = meanings(entries, kind)
         with self._changing() as (contents, changes):
             named, new = name_meanings(contents, wanted, self._seed if seed is None else seed)
@@ -216,8 +217,3 @@ def _today() -> str:
 def _write(contents: Contents, path: Path) -> None:
     with atomic_write(path, any_kind=True) as file:
         file.write(contents.to_json().encode())
-
-
-def _check_seed(seed: object) -> None:
-    if seed is not None and not isinstance(seed, int):
-        raise OptionError(f"--seed must be a whole number, not {seed!r}.", option="seed")

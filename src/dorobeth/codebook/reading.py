@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from dorobeth.codebook.entries import Meaning, tidy
 from dorobeth.corpus.files import Document, Source, decode, read_document
+from dorobeth.corpus.headers import filled
 from dorobeth.corpus.tables import NUMBER, SAMPLE, Row, Table, read_tables
 from dorobeth.errors import OptionError, SourceError
 from dorobeth.formats.spreadsheet import as_text
@@ -122,7 +123,7 @@ def _is_header(rows: list[Row], at: int, wanted: tuple[str, ...]) -> bool:
         return False
     return (wanted[0] in labels and at < 4) or (
         not labels.isdisjoint(wanted)
-        and all(sum(map(bool, title)) < len(row) for title in rows[:at])
+        and all(filled(title) < len(row) for title in rows[:at])
         and (len(row) == 1 or 2 * sum(len(each) > 1 for each in below) >= len(below))
         and (row[0].casefold() not in KINDS or len(row) != 2 or not labels.isdisjoint(KIND))
     )
@@ -148,10 +149,10 @@ def _whole_lines(table: Table, document: Document, encoding: str | None) -> Tabl
 
 def _unheaded_columns(table: Table, wanted: tuple[str, ...]) -> tuple[int, int | None]:
     """The text's column and the kind's, where there is only one way to read them."""
-    filled = sorted({at for row in table.rows for at, cell in enumerate(row) if cell})
-    if len(filled) == 1 and _find(table.rows[0], KIND) is None:
-        return filled[0], None
-    for kind_at, at in (filled, filled[::-1]) if len(filled) == 2 else ():
+    used = sorted({at for row in table.rows for at, cell in enumerate(row) if cell})
+    if len(used) == 1 and _find(table.rows[0], KIND) is None:
+        return used[0], None
+    for kind_at, at in (used, used[::-1]) if len(used) == 2 else ():
         if KINDS.issuperset(map(str.casefold, table.column(kind_at))):
             return at, kind_at
     raise SourceError(

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median_high
@@ -35,7 +36,7 @@ BY_GENDER = one_of(r"(?:(?:fe)?male|boy|girl|(?:wo)?men|unisex)s?(?: names?)?")
 WORDED = re.compile(r"[\W\d_]*[^\W\d_].*", re.DOTALL)  # holds a letter
 
 
-def filled(row: Row) -> int:
+def filled(row: Sequence[str]) -> int:
     return len(row) - row.count("")
 
 

@@ -5,7 +5,7 @@ from html import unescape
 from itertools import groupby
 
 MESSAGES = ".message .body > .text, .chatlog__content"  # in Telegram's and Discord's exports
-HOLDERS = ("article:not(article *)", "main", "body")  # the narrowest with most of the text is read
+HOLDERS = ("article:not(article *)", "main")  # the first with most of the text is read alone
 NOT_PROSE = (
     "script, style, noscript, template, svg, math, pre, rt, rp, nav, aside, header, footer, button,"
     " select, h1, h2, h3, h4, h5, h6, th, [hidden], [role=navigation], sup:has(a),"
@@ -29,8 +29,13 @@ def html_text(html: str) -> str:
         node.insert_after(BREAK)
     for node in page.css("br"):
         node.insert_after("\u2028")
-    messages, *held = (BREAK.join(n.text() for n in page.css(s)) for s in (MESSAGES, *HOLDERS))
-    text = messages or next(each for each in held if 2 * len(each.split()) >= len(held[-1].split()))
+
+    def inside(selector: str) -> str:
+        return BREAK.join(node.text() for node in page.css(selector))
+
+    if not (text := inside(MESSAGES)):
+        words = len((body := inside("body")).split())
+        text = next((each for each in map(inside, HOLDERS) if 2 * len(each.split()) >= words), body)
     # One <br> is a line's end within a paragraph, and two part paragraphs.
     paragraphs = (" ".join(each.split()) for each in re.split(r"\u2029|\u2028\s*\u2028", text))
     return "\n\n".join(filter(None, paragraphs))

@@ -11,6 +11,7 @@ from typing import Any
 
 from dorobeth.corpus.delimited import delimited, separator_of
 from dorobeth.corpus.files import Document, TextReader
+from dorobeth.corpus.headers import filled
 from dorobeth.corpus.json_tables import json_values
 from dorobeth.corpus.markup import html_text
 from dorobeth.corpus.tables import NUMBER, SAMPLE, WORKBOOK_SIGNATURES, read_tables
@@ -159,8 +160,8 @@ def _headed(
 
 def _header_row(rows: list[Sequence[str]], asked: str) -> int:
     """The row that names the text, or else the first full one if it has only labels. Else -1."""
-    filled = [sum(map(bool, row)) for row in rows]
-    full = next((at for at, n in enumerate(filled) if n >= median_high(filled)), -1)
+    widths = list(map(filled, rows))
+    full = next((at for at, n in enumerate(widths) if n >= median_high(widths)), -1)
     for at, row in enumerate(rows[:10]):
         cells = [cell.strip() for cell in row if not NUMBER.fullmatch(cell)]
         named = any(TEXT_HEADER.fullmatch(c) or (asked and c.casefold() == asked) for c in cells)

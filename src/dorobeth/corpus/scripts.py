@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from dorobeth.chain.arrays import Ints, ranges, runs_of, sizes_of
+from dorobeth.corpus.alphabet import characters, code_points
 
 HAN, HIRAGANA, KATAKANA = "々〆〇㐀-鿿\uf900-\ufaff𠀀-𲎯", "ぁ-ゟ", "ァ-ヿｦ-ﾟ"
 OPENERS, MARKS, QUOTES = "「『（《〈【", "。，、；：！？．」』）》〉】", "”’"
@@ -17,7 +18,8 @@ TOKENS = {
 }
 MARK, QUOTE = 1, 2  # kinds are numbered by their place in TOKENS, from 1
 NO_SPACE_BEFORE = f"[{HAN}{HIRAGANA}{KATAKANA}{OPENERS}{MARKS}]"
-NO_SPACE_AFTER = f"(?:{NO_SPACE_BEFORE}|[{MARKS}][”’])"
+CLOSING = f"[{MARKS}][{QUOTES}]"
+NO_SPACE_AFTER = f"(?:{NO_SPACE_BEFORE}|{CLOSING})"
 TOKENS_A_WORD = {"ja": 1.0, "zh": 1.6}
 
 
@@ -32,11 +34,11 @@ def unspaced_language(text: str) -> str | None:
 
 def put_spaces(text: str, language: str) -> str:
     """A space on each side of each token: 猫が好きです。 -> 猫 が 好 きです 。"""
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    codes = code_points(text)
     places = (_spaces_before(codes, language) + 1).cumsum(dtype=np.int32) - 1
     spaced = np.full(places[-1], ord(" "), np.uint32)
     spaced[places[:-1]] = codes
-    return str(spaced.data, "utf-32-le")
+    return characters(spaced)
 
 
 def _spaces_before(codes: Ints, language: str) -> Ints:
@@ -63,8 +65,8 @@ def _spaces_before(codes: Ints, language: str) -> Ints:
 def _kinds(language: str) -> Ints:
     """Per code point, up to one past the last that matters: its kind."""
     kinds = np.zeros(ord(HAN[-1]) + 2, np.uint8)
-    for kind, characters in enumerate(TOKENS[language], 1):
-        for low, high in re.findall("(.)(?:-(.))?", characters):
+    for kind, members in enumerate(TOKENS[language], 1):
+        for low, high in re.findall("(.)(?:-(.))?", members):
             kinds[ord(low) : ord(high or low) + 1] = kind
     return kinds
 
@@ -76,5 +78,4 @@ def drop_spaces(text: str) -> str:
 
 @cache
 def _gap() -> re.Pattern[str]:
-    tight = NO_SPACE_BEFORE
-    return re.compile(f" (?:(?={tight})|(?<={tight} )|(?<=[{MARKS}][”’] ))")
+    return re.compile(f" (?:(?={NO_SPACE_BEFORE})|(?<={NO_SPACE_BEFORE} )|(?<={CLOSING} ))")

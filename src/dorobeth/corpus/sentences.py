@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 import sentencex
 
-from dorobeth.chain.arrays import Ints, runs_of
+from dorobeth.chain.arrays import Ints, distinct
 from dorobeth.corpus.punctuation import Traits
 from dorobeth.corpus.vocabulary import PUNCTUATION
 
@@ -18,8 +18,7 @@ def sentence_ends(
     tokens: Ints, paragraph_ends: Ints, traits: Traits, languages: tuple[str, ...]
 ) -> Ints:
     """The places of the last words of sentences. An item's number alone makes no sentence."""
-    ends = np.sort(np.concatenate((_stops_that_end(tokens, traits, languages), paragraph_ends)))
-    ends = ends[runs_of(ends)[:-1]]
+    ends = distinct(np.concatenate((_stops_that_end(tokens, traits, languages), paragraph_ends)))
     lone = ends[np.diff(ends, prepend=-1) == 1]
     if len(lone) and (numbers := traits.numbers_item(tokens[lone])).any():
         ends = np.delete(ends, ends.searchsorted(np.setdiff1d(lone[numbers], paragraph_ends)))

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dorobeth.chain.arrays import Array, Ints, Mask, offsets_of, runs_of, sizes_of
+from dorobeth.chain.arrays import Array, Ints, Mask, distinct, offsets_of, sizes_of
 from dorobeth.chain.fingerprints import hash_bytes
 from dorobeth.chain.hashing import MISSING, HashIndex
 from dorobeth.chain.sequences import BOUNDARY, Sequences
@@ -106,12 +106,8 @@ class Trait:
         values = self._known[tokens] if len(tokens) > 1 << 20 else self._known.take(tokens)
         if values.min(initial=0) < 0:
             self._spent += self._bulk
-            new = (
-                np.flatnonzero(self._known < 0)
-                if self._spent > len(self._known)
-                else np.sort(tokens[values < 0])
-            )
-            new = new[runs_of(new)[:-1]]
+            in_bulk = self._spent > len(self._known)
+            new = np.flatnonzero(self._known < 0) if in_bulk else distinct(tokens[values < 0])
             self._known[new] = self._compute(new)
             values = self._known.take(tokens)
         return values.view(bool)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 URL = re.compile(r"\s*([a-z][\w+.-]+://|(sqlite|postgres|mysql|mariadb)[\w+]*:)", re.IGNORECASE)
 SQLITE_MAGIC = b"SQLite format 3\0"
+SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 MAGIC = b"\x89DORO\r\n\x1a"
 BUILTIN_TEXT = "builtin:text"
 BUILTIN_FILE = Path(__file__).parents[1] / "data" / "prose" / "austen.doro"
@@ -90,6 +91,16 @@ def database_url(source: Source) -> str | None:
         with path.open("rb") as file:
             if file.read(len(SQLITE_MAGIC)) != SQLITE_MAGIC:
                 return None
+    return sqlite_url(path)
+
+
+def target_url(given: str) -> str | None:
+    """As `database_url`, for a database that may not exist yet: site.db -> sqlite:///site.db."""
+    named = Path(given).suffix.lower() in SQLITE_SUFFIXES
+    return database_url(given) or (sqlite_url(given) if named else None)
+
+
+def sqlite_url(path: Source) -> str:
     import sqlalchemy
 
     return sqlalchemy.URL.create("sqlite", database=str(path)).render_as_string()

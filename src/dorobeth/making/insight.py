@@ -1,8 +1,9 @@
 """Shows a model's work: what may come next, where a result came from, how likely a line is."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import inf, log10
+from typing import Any
 
 import numpy as np
 
@@ -61,6 +62,13 @@ class Explanation:
     @property
     def probability(self) -> float:
         return float(10**self.log10_probability)
+
+    def record(self) -> dict[str, Any]:
+        """For JSON, which has no infinity."""
+        step = self.impossible and asdict(self.impossible)
+        log = None if step else self.log10_probability
+        totals = {"probability": self.probability, "log10_probability": log, "impossible": step}
+        return asdict(self) | totals
 
     def __add__(self, other: "Explanation") -> "Explanation":
         """The two, with a space between."""

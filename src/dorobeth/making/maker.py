@@ -66,6 +66,11 @@ class Maker(ABC):
     def models(self) -> Models:
         """The trained models behind this one, by role."""
 
+    @property
+    @abstractmethod
+    def default_n(self) -> int:
+        """How many results a command or a request gives, unless it is told."""
+
     @abstractmethod
     def joined(self, tokens: Sequence[str]) -> str:
         """Tokens, such as those of a context, as they are written together."""

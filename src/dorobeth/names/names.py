@@ -96,6 +96,10 @@ class Names(Maker):
     def models(self) -> Models:
         return {role: part.model for role, part in self._parts.items()}
 
+    @property
+    def default_n(self) -> int:
+        return 10
+
     def sample(
         self,
         n: int = 10,

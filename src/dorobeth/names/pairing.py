@@ -6,12 +6,12 @@ from itertools import chain, count, islice, product
 from dorobeth.making.drawing import POOR_YIELD, Seed, Seen, only_new
 
 # One part's batches, given a seed and whether its names are to be distinct.
-Batches = Callable[[Seed, bool], Iterator[list[str]]]
+Draw = Callable[[Seed, bool], Iterator[list[str]]]
 THRIFTY, LARGEST_BATCH = 1 << 13, 1 << 14
 
 
 def full_names(
-    genders: Sequence[Sequence[Batches]], seed: Seed, distinct: bool
+    genders: Sequence[Sequence[Draw]], seed: Seed, distinct: bool
 ) -> Iterator[list[str]]:
     """Each name takes one gender's first name and surname, drawn independently.
 
@@ -40,7 +40,7 @@ def full_names(
                 yield new
 
 
-def _names(parts: Sequence[Batches], seed: Seed, distinct: bool) -> list[Iterator[str]]:
+def _names(parts: Sequence[Draw], seed: Seed, distinct: bool) -> list[Iterator[str]]:
     return [chain.from_iterable(part(seed.branch(n), distinct)) for n, part in enumerate(parts)]
 
 

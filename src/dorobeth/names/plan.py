@@ -9,7 +9,7 @@ from dorobeth.errors import ImpossibleError
 from dorobeth.making.drawing import Seed, Tally
 from dorobeth.making.supply import Supply
 from dorobeth.names.options import NameOptions
-from dorobeth.names.pairing import Batches, full_names
+from dorobeth.names.pairing import Draw, full_names
 from dorobeth.names.part import Part
 
 LOOSEN = "a wider --max-length, fewer constraints, or --order 1"
@@ -56,7 +56,7 @@ class Plan:
         return list(map(_walks, self.genders))
 
 
-def _source(part: Part, options: NameOptions, tally: Tally) -> Batches:
+def _source(part: Part, options: NameOptions, tally: Tally) -> Draw:
     return partial(part.batches, part.search(options), tally)
 
 

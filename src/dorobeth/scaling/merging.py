@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dorobeth.chain.arrays import offsets_of, runs_of
+from dorobeth.chain.arrays import distinct, offsets_of
 from dorobeth.chain.counting import check_size
 from dorobeth.chain.merging import ranked
 from dorobeth.scaling.crew import Crew
@@ -116,6 +116,4 @@ def _merge(folder: str, words: int, least: int, job: tuple[list[Slab], tuple[int
 
 
 def _distinct(folder: str, slabs: list[Slab]) -> Slab:
-    values = gather(slabs)
-    values.sort()
-    return put(folder, values.take(runs_of(values)[:-1]))
+    return put(folder, distinct(gather(slabs)))

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from dorobeth.chain.arrays import Ints, runs_of
+from dorobeth.chain.arrays import Ints, distinct
 from dorobeth.chain.counting import count_levels
 from dorobeth.chain.fingerprints import Fingerprints
 from dorobeth.chain.sequences import Sequences
@@ -89,8 +89,7 @@ def _tokens(job: Job) -> tuple[Ints, Ints, Ints]:
     runs and no array here is as long as the whole vocabulary.
     """
     found = [gather(replies) for _, replies in job]
-    ids = np.sort(np.concatenate(found))
-    ids = ids[runs_of(ids)[:-1]]
+    ids = distinct(np.concatenate(found))
     hashes, parts = np.empty(len(ids), np.uint64), []
     for (piece, _), own in zip(job, found, strict=True):
         words, order = piece.words.read(), own.argsort()

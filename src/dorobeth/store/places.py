@@ -24,7 +24,7 @@ class Places:
         self._short = Groups(self._short_contexts(tokens))
         self._long = Groups(self._long_contexts(tokens)) if order == 3 else None
         self._forks = Growing(np.zeros(0, bool))  # per long context: whether the back-off trusts it
-        self._connect(tokens)
+        self._mark_forks(tokens)
 
     def extend(self, tokens: Ints) -> None:
         """Add whole sentences."""
@@ -32,7 +32,7 @@ class Places:
         self._short.extend(self._short_contexts(tokens))
         if self._long:
             self._long.extend(self._long_contexts(tokens))
-        self._connect(tokens)
+        self._mark_forks(tokens)
 
     def walk(self, longest: int, size: int, random: Random) -> Sequences:
         forward = _Way(self.tokens.values, self._after)
@@ -81,7 +81,7 @@ class Places:
         keys = self._short.group.values[-len(tokens) :].astype(np.int64) << 31 | tokens
         return np.roll(keys * (tokens != BOUNDARY), 1)
 
-    def _connect(self, new: Ints) -> None:
+    def _mark_forks(self, new: Ints) -> None:
         tokens = self.tokens.values
         if long := self._long:
             contexts = long.group.values[-len(new) :]

@@ -8,7 +8,7 @@ import numpy as np
 
 from dorobeth.chain.arrays import Ints, Mask
 from dorobeth.chain.sequences import BOUNDARY, Sequences
-from dorobeth.corpus.arrow import ArrowArray
+from dorobeth.corpus.arrow import ArrowArray, bytes_of
 from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.scripts import NO_SPACE_AFTER, NO_SPACE_BEFORE, drop_spaces
 from dorobeth.corpus.vocabulary import Vocabulary, join, matching
@@ -65,5 +65,5 @@ class Speller:
 
     @cached_property
     def _has_mentions(self) -> bool:
-        data = self._vocabulary.arrays()["bytes"].tobytes()
+        data = bytes_of(self._vocabulary.words)[0].tobytes()
         return b"@" in data or b"<!" in data

@@ -82,6 +82,10 @@ class Text(Maker):
         return {"": self.voice.model}
 
     @property
+    def default_n(self) -> int:
+        return 1 if self.voice.model.settings.classic else 5
+
+    @property
     def voice(self) -> Voice:
         with self._learning:
             if unread := self._unread[:]:

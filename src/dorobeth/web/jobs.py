@@ -23,22 +23,18 @@ from dorobeth.web.sources import Given, Source
 
 Answer = dict[str, Any]
 
-DEFAULT_N = {"names": 10, "text": 5}
-
 
 def sample(source: Source, options: Given) -> Answer:
     model = source.open(options)
     return _results(
-        lambda n, seed: model.sample(n, seed=seed, **_by_part(options)),
-        options,
-        _default_n(source, model),
+        lambda n, seed: model.sample(n, seed=seed, **_by_part(options)), options, model.default_n
     )
 
 
 def sample_in_bulk(source: Source, options: Given) -> list[bytes]:
     """Many answers to one unseeded request."""
     model = source.open(options)
-    n, stream = options.pop("n", _default_n(source, model)), _new_seed()
+    n, stream = options.pop("n", model.default_n), _new_seed()
     pages = paging.pages(
         model.sample(paging.BULK, seed=stream, allow_repeats=True, **options), stream, n
     )
@@ -59,12 +55,8 @@ def listing(options: Given) -> Answer:
 def explain(source: Source, options: Given) -> Answer:
     model, output = source.open(options), options.pop("output", "")
     if options.pop("paragraphs", False) and isinstance(model, Text):
-        found = _explain_sentences(model, output, options)
-    else:
-        found = model.explain(output, **options)
-    step = found.impossible and asdict(found.impossible)
-    log10 = None if step else found.log10_probability
-    return asdict(found) | {"log10_probability": log10, "impossible": step}
+        return _explain_sentences(model, output, options).record()
+    return model.explain(output, **options).record()
 
 
 def following(source: Source, options: Given) -> Answer:
@@ -120,11 +112,6 @@ def _grammar(served: Mapping[str, Source], options: Given) -> tuple[Any, Any]:
 def _results(draw: Callable[[int, int], list[str]], options: Given, default: int) -> Answer:
     n, seed = options.pop("n", None), options.pop("seed", _new_seed())
     return {"results": default_or_all(lambda n: draw(n, seed), n, default), "seed": seed}
-
-
-def _default_n(source: Source, model: Any) -> int:
-    classic_text = isinstance(model, Text) and model.voice.model.settings.classic
-    return 1 if classic_text else DEFAULT_N[source.kind]
 
 
 def _by_part(options: Given) -> Given:

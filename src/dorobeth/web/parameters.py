@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WrapValidato
 from dorobeth.errors import OptionError
 from dorobeth.grammar.grammar import Choosing
 from dorobeth.making.graphing import GraphOptions
-from dorobeth.making.options import HOW_MANY, TEMPERATURE, Drawing, Option, declared, flag
+from dorobeth.making.options import HOW_MANY, SEED, TEMPERATURE, Option, declared, flag
 from dorobeth.names.options import BuiltinChoice, Constraints, NameOptions, NameShape
 from dorobeth.text.options import TextOptions, TextShape
 from dorobeth.web import limits
@@ -19,7 +19,7 @@ from dorobeth.web import limits
 Options = Mapping[str, Option]
 
 MODEL = {"model": Option(str, "A served model's name, or an upload's key. [default: built-in]")}
-SEEDED = {"n": HOW_MANY, "seed": declared(Drawing)["seed"]}
+SEEDED = {"n": HOW_MANY, "seed": SEED}
 NAME_SOURCE = MODEL | declared(BuiltinChoice) | declared(NameShape)
 TEXT_SOURCE = MODEL | declared(TextShape)
 EITHER = NAME_SOURCE | TEXT_SOURCE | {"temperature": TEMPERATURE}
@@ -144,7 +144,7 @@ CodesBody = parameters(
         "title": Option(str, "The book's title."),
         "length": Option(int, "Words in a name. [default: 2]", 2, 3),
         "invented": Option(bool, "Use invented words in place of familiar ones."),
-        "seed": replace(SEEDED["seed"], help="For tests: whoever knows it can remake the book."),
+        "seed": replace(SEED, help="For tests: whoever knows it can remake the book."),
     },
     entries=Annotated[
         list[str | tuple[str, str]],

@@ -28,6 +28,7 @@ class Explained(Noted):
     text: str
     pieces: list[Piece]
     steps: list[Step]
+    probability: float
     log10_probability: float | None
     impossible: Step | None
 
