@@ -1,4 +1,5 @@
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -87,6 +88,62 @@ def test_a_unique_index_counts_unless_it_is_partial(tmp_path):
     insert(Table({"id": "#number(10,29)#", "b": "x"}), url, "t", 20)
     with connected(url) as engine, engine.connect() as connection:
         assert connection.scalar(sql.text("SELECT count(DISTINCT id) FROM t")) == 20
+
+
+def test_a_key_of_several_columns_is_kept_unique(url, sql):
+    sql("CREATE TABLE t (a INT, b INT, PRIMARY KEY (b, a))")
+    sql("INSERT INTO t VALUES (2, 3)")
+    table = Table({"a": "#number(1,5)#", "b": "#number(1,9)#"})
+    with pytest.raises(DorobethError, match="only 44 distinct values .* besides the 1"):
+        insert(table, url, "t", 45)
+    insert(table, url, "t", 44)
+    assert sorted(sql("SELECT a, b FROM t")) == list(product(range(1, 6), range(1, 10)))
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("way", ["REPLACE", "IGNORE"])
+def test_a_clash_is_an_error_whatever_the_table_would_do(url, sql, way):
+    sql(f"CREATE TABLE t (a INT, b INT DEFAULT 1, note TEXT, UNIQUE (a, b) ON CONFLICT {way})")
+    sql("INSERT INTO t VALUES (1, 1, 'real')")
+    with pytest.raises(SourceError, match="UNIQUE"):
+        insert(Table({"a": "1"}), url, "t", 1)
+    assert sql("SELECT * FROM t") == [(1, 1, "real")]
+
+
+def test_a_foreign_key_is_followed_by_a_preset_and_enforced_on_a_rule(run, url, sql):
+    sql("CREATE TABLE authors (code INT PRIMARY KEY)")
+    sql("INSERT INTO authors VALUES (700)")
+    sql("CREATE TABLE posts (id INT, user_id INT, FOREIGN KEY (user_id) REFERENCES authors (code))")
+    spare = ("title", "slug", "body", "status", "created_at", "updated_at")
+    fill = ("fill", "posts", "-n2", "--into", url, *(f"--omit={each}" for each in spare))
+    run(*fill)
+    assert "foreign key" in run(*fill, "--column=user_id=8", status=1).stderr.lower()
+    assert sql("SELECT user_id FROM posts") == [(700,), (700,)]
+
+
+def test_a_preset_points_to_a_key_of_any_name(run, url, sql):
+    sql("CREATE TABLE users (user_id INT PRIMARY KEY)")
+    sql("INSERT INTO users VALUES (700)")
+    run("fill", "posts", "-n1", "--into", url)
+    assert sql("SELECT user_id FROM posts") == [(700,)]
+
+
+def test_truths_and_empty_cells_take_the_type_of_their_column(url, sql):
+    sql("CREATE TABLE t (a BOOLEAN, b BOOLEAN, born DATE, n INT, word TEXT, blank TEXT)")
+    columns = {"a": "false", "b": "Yes", "born": "", "n": "", "word": "false", "blank": ""}
+    insert(Table(columns), url, "t", 1)
+    with pytest.raises(SourceError, match="maybe"):
+        insert(Table({"a": "maybe"}), url, "t", 1)
+    assert sql("SELECT * FROM t") == [(False, True, None, None, "false", "")]
+
+
+def test_columns_are_found_in_any_case(url):
+    insert(Table({"Id": "#row#", "NAME": "x"}), url, "t", 1)
+    insert(Table({"id": "#row#", "name": "y"}), url, "t", 1)
+    with pytest.raises(SourceError, match="same one"):
+        insert(Table({"Name": "x", "name": "y"}), url, "t", 1)
+    with connected(url) as engine, engine.connect() as connection:
+        assert connection.exec_driver_sql("SELECT * FROM t").all() == [(1, "x"), (2, "y")]
 
 
 def test_presets_point_to_rows_that_exist(run, url):

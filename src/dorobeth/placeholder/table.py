@@ -9,7 +9,7 @@ from typing import Any, Self, Unpack
 from dorobeth.errors import OptionError, suggestion
 from dorobeth.grammar.expanders import one_word
 from dorobeth.grammar.grammar import Context, Setup
-from dorobeth.grammar.program import rows
+from dorobeth.grammar.program import Column, rows
 from dorobeth.grammar.rulebook import Rules
 from dorobeth.grammar.run import Kind, Run
 from dorobeth.grammar.syntax import Place
@@ -28,6 +28,8 @@ READERS: dict[Kind, Callable[[str], Any]] = {
 }
 
 Batch = list[list[str]]  # per column: its cells in some rows, as text
+Key = tuple[str, ...]  # columns whose values must be unique together
+JOINT = "\0"  # between those values
 
 
 class Table:
@@ -103,17 +105,30 @@ class Table:
         seed: int | None,
         *,
         first_row: int = 1,
-        taken: Mapping[str, set[str]] | None = None,
+        taken: Mapping[Key, set[str]] | None = None,
         choices: Mapping[str, Sequence[str]] | None = None,
     ) -> Iterator[Batch]:
-        """A column with values `taken` is unique and avoids them; with `choices`, it draws one."""
+        """A key is unique and avoids the values `taken`. A column with `choices` draws one."""
         columns = [
             replace(each, expand=one_word(own)) if (own := (choices or {}).get(each.name)) else each
             for each in self.columns
         ]
+        for key in taken or ():
+            columns = _with_key(columns, key) if key[1:] else columns
+        avoided = {", ".join(key): values for key, values in (taken or {}).items()}
         run = Run(SEED.check("seed", seed), self._context.limits, first_row)
         kept = [each.name in self.kinds for each in columns]
-        return _batched(rows(columns, run, taken), kept, how_many(n, ROWS))
+        return _batched(rows(columns, run, avoided), kept, how_many(n, ROWS))
+
+
+def _with_key(columns: list[Column], key: Key) -> list[Column]:
+    """With a last column, left out of the rows, that joins the values of those in the key."""
+
+    def joined(run: Run) -> str:
+        return JOINT.join(stack[0][0] for name in key if (stack := run.pushed[name]))
+
+    own = Column(Place(", ".join(key), noun="column"), joined, "text", unique=False, dependent=True)
+    return [*(replace(each, used=True) if each.name in key else each for each in columns), own]
 
 
 def _batched(made: Iterator[list[str]], kept: Sequence[bool], n: int) -> Iterator[Batch]:
