@@ -89,6 +89,12 @@ PAGES = {
     "film.srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>The owl hunts</i>\nmice\n\n"
     "2\n00:00:03,000 --> 00:00:04,000\nat night. [hoots]\n\n"
     "3\n00:00:05,000 --> 00:00:06,000\n- It sleeps by day & dreams.\n- Nobody sees it go.\n",
+    "hidden.html": f"<p style='display:none'>A secret.<p>{'<p>'.join(STORY)}",
+    "vault.md": f"%% A secret.\n\nMore. %%\n\n> [!NOTE]\n> {' '.join(STORY)}",
+    "captions.srt": "".join(
+        f"1\n00:00:01,000 --> 00:00:02,000\n{cue} {s}\n\n"
+        for cue, s in zip(["ANN:", "- (SIGHS)", "[hoots]"], STORY, strict=True)
+    ),
     "comments.html": f"<main><p>{STORY[0]}<p>{STORY[1]}<article>{STORY[2]}</article></main>",
     "cues.vtt": "WEBVTT\n\nNOTE by Bob\n\n"
     + "".join(

@@ -184,11 +184,46 @@ def test_messages_without_a_stop_are_not_taken_for_headings():
         "[3/12/2023 9:00 PM] ann\n",
         "3/12/23, 9:00 PM - Bo: <Media omitted>\n3/12/23, 9:00 PM - Ann: ",
         "2024-01-02 12:40:00\tann\t",
+        "12:40 ",
     ],
 )
 def test_a_logs_times_and_speakers_are_not_learned(stamp):
     chat = ["Pizza? Sounds good.", "Meet at 10:30 then: bring plates.", "See you."]
     assert read("".join(f"{stamp}{message}\n" for message in chat), lines=True) == chat
+
+
+@pytest.mark.parametrize(
+    ("stamp", "notice"),
+    [
+        ("3/12/23, 9:00 PM - Ann: ", "3/12/23, 9:00 PM - Ann added +44 7700 900123"),
+        ("3/12/23, 9:00 PM - Ann: ", "3/12/23, 9:00 PM - Bo: This message was deleted"),
+        ("[31/12/2023, 21:00:10] Ann: ", "\u200e[31/12/2023, 21:00:10] Bo: \u200eimage omitted"),
+        ("[21:00] <ann> ", "[21:00] *** Joins: bo (~bo@host.example.net)"),
+        ("2024-01-02 12:40:00\tann\t", "2024-01-02 12:40:00\t-->\tbo has joined"),
+        ("[3/12/2023 9:00 PM] ann\n", "\n{Attachments}\nhttps://example.com/a.png\n"),
+        ("[3/12/2023 9:00 PM] ann\n", f"{'=' * 62}\nGuild: Club\nChannel: a\n{'=' * 62}\n"),
+    ],
+)
+def test_a_services_notices_are_not_learned(stamp, notice):
+    said = [f"message {n}" for n in range(8)]
+    lines = [notice, *(stamp + each for each in said)]
+    assert read("\n".join([*lines[:4], notice, *lines[4:]])) == said
+
+
+def test_an_edited_message_is_learned_without_the_mark():
+    said = ["I love tea", "so do I <3", "use a <b>", "You deleted my file"]
+    log = "".join(f"3/12/23, 9:00 PM - Ann: {each}\n" for each in said)
+    assert read(log.replace("tea", "tea <This message was edited>")) == said
+
+
+@pytest.mark.parametrize(
+    "head",
+    ["{} — Today at 9:00 PM", "{} — 1/2/24, 9:00", "{}, [31.12.2023 21:00]", "{}\n  9:00 PM"],
+)
+def test_chat_pasted_from_an_app_loses_its_speakers(head):
+    said = [f"meet at 9:0{n}" for n in range(8)]
+    heads = [head.format(name) for name in ("Ann Lee", "bo")]
+    assert read("".join(f"{heads[n % 2]}\n{each}\n" for n, each in enumerate(said))) == said
 
 
 def test_a_log_is_known_though_most_lines_continue_a_message():

@@ -94,7 +94,7 @@ def test_a_key_of_several_columns_is_kept_unique(url, sql):
     sql("CREATE TABLE t (a INT, b INT, PRIMARY KEY (b, a))")
     sql("INSERT INTO t VALUES (2, 3)")
     table = Table({"a": "#number(1,5)#", "b": "#number(1,9)#"})
-    with pytest.raises(DorobethError, match="only 44 distinct values .* besides the 1"):
+    with pytest.raises(DorobethError, match=r"only 44 distinct values .* besides the 1"):
         insert(table, url, "t", 45)
     insert(table, url, "t", 44)
     assert sorted(sql("SELECT a, b FROM t")) == list(product(range(1, 6), range(1, 10)))

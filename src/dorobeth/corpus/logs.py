@@ -1,29 +1,56 @@
-"""Takes the times and speakers off the lines of a chat log."""
+"""Leaves what was said in a chat log, without times, speakers and the service's own notices."""
 
 import re
+from functools import cache
 
 DATE = r"\d{1,4}[-./]\ ?\d\d?[-./]\ ?\d{1,4}\.? [,T]?\ ? (?:(?:klo|[上下]午|午[前後])\ ?)?"
-# 12/03/2023, 23:24 - alice:   [2023-03-12 23:24:05] <alice>   [11:24 PM] Alice Smith:
-STAMP = re.compile(
-    rf"""^\u200e? \[? (?: (?P<date>{DATE}) \d\d?[:.] | \d\d?: ) \d\d (?:[:.]\d\d)?
-        (?: [^\S\n]? [APap] \.? [^\S\n]? [Mm] \b\.? )?
-        (?: \]\ [^\s:]{{1,40}}$(?=\n(?!\[))  # Discord puts the speaker on a line of its own
-          | \]? \t[^\t\n]{{1,40}}\t
-          | \]? \ (?:-\ )? (?: <[^>\n]{{1,40}}>\ | [^:\n]{{1,40}}:\ )? )
-        (?: \u200e? <[^>\n]{{1,60}}>$ )?  # <Media omitted>""",
-    re.MULTILINE | re.VERBOSE,
-)
-SPEAKER = re.compile(r"^(?:<[^>\s]{1,30}>|[\w.'-]{1,20}(?: [\w.'-]{1,20})?:) ", re.MULTILINE)
+TIME = rf"""(?: {DATE} \d\d?[:.] | \d\d?: ) \d\d (?:[:.]\d\d)?
+            (?: [^\S\n]? [APap] \.? [^\S\n]? [Mm] \b\.? )?"""
+STAMP = rf"^\u200e? \[? {TIME}"  # 12/03/2023, 23:24   [2023-03-12 23:24:05   [11:24 PM
+NO_EVENT = r"(?!\ ?\*|-[-!]|<-)"  # as IRC marks who joins and leaves
+SPEAKER = rf"""(?: \]\ [^\s:]{{1,40}}$(?=\n(?!\[))  # Discord puts it on a line of its own
+                 | \]? \t{NO_EVENT} [^\t\n]{{1,40}}\t
+                 | \]? \ (?:-\ )? {NO_EVENT} (?: <[^>\n]{{1,40}}>\ | [^:\n]{{1,40}}:\ ) )"""
+# What WhatsApp shows in a message's place, and after it.
+DELETED = r"This\ message\ was\ deleted | You\ deleted\ this\ message"
+STAND_IN = rf"(?: \u200e.* | (?: <[^>\n]{{1,60}}> | {DELETED} )$ )?"
+EDITED = r"\ \u200e? <\w+(?:\ \w+){1,5}>$"
+SPOKEN = rf"{STAMP} (?: {SPEAKER} {STAND_IN} | .* ) | {EDITED}"  # no speaker: a notice
+TIMED = rf"{STAMP} (?: {SPEAKER} | \]? \ (?:-\ )? ) {STAND_IN}"
+# Copied from an app's window: "Ann — Today at 9:00 PM", "Ann, [31.12.2023 21:00]", or on two lines.
+PASTED = rf"""^ (?P<who>.{{1,40}}?) (?: (?: \ —\ (?:\w+\ \w+\ )? | ,?\ +\[ ) {TIME} \]?$
+                                      | (?= \n\ * \[? {TIME} \]?$ ) )
+              | ^\ * \[? {TIME} \]?$"""
+NAMED = r"^(?: <[^>\s]{1,30}> | [\w.'-]{1,20} (?:\ [\w.'-]{1,20})? : )\ "
+# In Discord's exports: the banner, and what is listed under a message.
+BLOCK = re.compile(r"(?:={60}|\{(?:Attachments|Embed|Reactions|Stickers)\}$).*(?:\n.+)*", re.M)
 
 
-def prefix_of(opening: str) -> re.Pattern[str] | None:
-    """What stands before the messages, if they have times, or one of a few speakers."""
+def clutter_of(opening: str) -> re.Pattern[str] | None:
+    """What stands around the messages, if they have times, or one of a few speakers."""
     lines = [line for line in opening.splitlines() if line.strip()]
-    stamps = list(STAMP.finditer(opening))
-    dated = sum(bool(each["date"]) for each in stamps)  # enough, though messages run to more lines
-    if len(lines) >= 3 and (2 * len(stamps) > len(lines) or 5 * dated > max(len(lines), 10)):
-        return STAMP
-    speakers = [found[0] for found in map(SPEAKER.match, lines) if found]
-    if len(speakers) >= 0.8 * len(lines) and 2 <= len(set(speakers)) <= len(speakers) // 2:
-        return SPEAKER
+    if len(lines) < 3 or not re.search(r"[:>] |\d[:.]\d\d", opening):
+        return None
+    stamps = _compiled(TIMED).findall(opening)
+    dated = sum(bool(re.match(r"\W*\d+[-./]", each)) for each in stamps)
+    # With dates, fewer will do, since messages may run to more lines.
+    if 2 * len(stamps) > len(lines) or 5 * dated > max(len(lines), 10):
+        spoken = _compiled(STAMP + SPEAKER).findall(opening)
+        return _compiled(SPOKEN if 2 * len(spoken) > len(stamps) else TIMED)
+    for pattern, share in ((NAMED, 0.8), (PASTED, 0.15)):
+        speakers = list(filter(None, _compiled(pattern).findall(opening)))
+        if len(speakers) >= share * len(lines) and 2 <= len(set(speakers)) <= len(speakers) // 2:
+            return _compiled(pattern)
     return None
+
+
+def without(clutter: re.Pattern[str], text: str) -> tuple[str, int]:
+    """The text, whose lines keep their numbers, and how many pieces were taken out."""
+    text, blocks = BLOCK.subn(lambda found: "\n" * found[0].count("\n"), text)
+    text, pieces = clutter.subn("", text)
+    return text, blocks + pieces
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.MULTILINE | re.VERBOSE)

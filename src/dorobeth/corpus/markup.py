@@ -9,13 +9,15 @@ HOLDERS = ("article:not(article *)", "main")  # the first with most of the text 
 NOT_PROSE = (
     "script, style, noscript, template, svg, math, pre, rt, rp, nav, aside, header, footer, button,"
     " select, h1, h2, h3, h4, h5, h6, th, [hidden], [role=navigation], sup:has(a),"
-    " .footnote-definition-label, table:not(:has(p, br))"
+    " [style*='display:none'], [style*='display: none'], .footnote-definition-label,"
+    " table:not(:has(p, br))"
 )
 BLOCKS = "p, div, section, li, dt, dd, td, blockquote, figcaption, hr"
 BREAK = "\u2029"
-TEMPLATE_TAG = re.compile(r"\{%.{0,300}?%\}|\{\{.{0,300}?\}\}")  # Jekyll's and Hugo's
+# Jekyll's and Hugo's tags, Obsidian's comments, and the marks of call-outs.
+UNSHOWN = re.compile(r"\{%.{0,300}?%\}|\{\{.{0,300}?\}\}|(?<!\S)%%[^%`]*%%|(?<=> )\[!\w+\]")
 CUE = re.compile(r"(?m)^[\d:.]+ --> .*(?:\n.+)*")
-NOT_SPOKEN = re.compile(r"^- ?|\[[^\[\]]*\]|^\(.*\)$|[♪♫]")
+NOT_SPOKEN = re.compile(r"^(- ?)?([A-Z][A-Z .]{1,20}: |\([A-Z ]+\)|\(.*\)$)?|\[[^\[\]]*\]|[♪♫]")
 
 
 def html_text(html: str) -> str:
@@ -47,7 +49,7 @@ def markdown_text(markdown: str) -> str:
     options = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
     options |= Options.ENABLE_YAML_STYLE_METADATA_BLOCKS | Options.ENABLE_TASKLISTS
     options |= Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS | Options.ENABLE_WIKILINKS
-    page = html(TEMPLATE_TAG.sub("", markdown), options=options)
+    page = html(UNSHOWN.sub("", markdown), options=options)
     real = {*re.findall(r"</(\w+)", page), "br", "hr", "img", "input", "source"}
     # A tag that is never closed is one that the text speaks of: "use the <select> element".
     return html_text(re.sub(r"<(\w+)", lambda t: t[0] if t[1] in real else f"&lt;{t[1]}", page))

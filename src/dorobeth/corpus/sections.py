@@ -12,7 +12,7 @@ from dorobeth.corpus.files import Document, Skipped, guess_language
 from dorobeth.corpus.gutenberg import is_wrapped, unwrapped
 from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.layout import MESSAGES, Layout
-from dorobeth.corpus.logs import prefix_of
+from dorobeth.corpus.logs import clutter_of, without
 from dorobeth.corpus.rude import rude_words
 from dorobeth.corpus.scripts import unspaced_language
 from dorobeth.errors import SourceError
@@ -61,19 +61,19 @@ def sections_of(
             raise
         yield Section(name, "", given, "", skipped=(Skipped(name, LEFT_OUT, 1, str(error)),))
         return
-    markers, prefix, habits, line, blank = None, None, given, 1, True
+    markers, clutter, habits, line, blank = None, None, given, 1, True
     for number, (text, last) in enumerate(_at_breaks(contents.blocks)):
         if number == 0:
             markers = list[str]() if not given.lines and is_wrapped(text[:20_000]) else None
-            prefix = prefix_of(text[:5000])
+            clutter = clutter_of(text[:5000])
         text, skipped = (text, ()) if markers is None else unwrapped(name, text, markers)
-        if prefix:
-            text, stamps = prefix.subn("", text)
-            skipped = (Skipped(name, "times and speakers", stamps, ""),)
+        if clutter:
+            text, stamps = without(clutter, text)
+            skipped = (Skipped(name, "times, speakers and notices", stamps, ""),)
         if number == 0:  # whatever else the file holds would mislead the guess
-            guess = None if markers is not None or prefix else contents.language
+            guess = None if markers is not None or clutter else contents.language
             habits = _habits(text, given, guess)
-        layout = MESSAGES if prefix or contents.messages else None
+        layout = MESSAGES if clutter or contents.messages else None
         origin = contents.origin()
         yield Section(name, origin, habits, text, line, not number, last, skipped, layout)
         line, blank = line + text.count("\n"), blank and not text.strip()

@@ -10,6 +10,7 @@ from dorobeth.errors import SourceError
 from dorobeth.placeholder.table import Table
 
 Column = sql.Column[Any]
+Ids = sql.ColumnClause[Any]
 
 TRUTHS = dict.fromkeys(("1", "true", "t", "yes", "y", "on"), "1")
 TRUTHS |= dict.fromkeys(("0", "false", "f", "no", "n", "off"), "0")
@@ -53,13 +54,13 @@ def matched(table: Table, target: sql.Table) -> dict[str, Column]:
     )
 
 
-def unique_keys(connection: sql.Connection, name: str) -> list[list[str | None]]:
+def unique_keys(connection: sql.Connection, name: str) -> list[list[Any]]:
     """The columns that the table keeps unique, alone or together, over all rows."""
     inspector = sql.inspect(connection)
     with catch_warnings(action="ignore", category=sql.exc.SAWarning):
         return [
-            [*inspector.get_pk_constraint(name)["constrained_columns"]],
-            *([*each["column_names"]] for each in inspector.get_unique_constraints(name)),
+            inspector.get_pk_constraint(name)["constrained_columns"],
+            *(each["column_names"] for each in inspector.get_unique_constraints(name)),
             *(
                 each["column_names"]
                 for each in inspector.get_indexes(name)
@@ -68,13 +69,11 @@ def unique_keys(connection: sql.Connection, name: str) -> list[list[str | None]]
         ]
 
 
-def referred(
-    connection: sql.Connection, column: Column, usual: str
-) -> sql.ColumnClause[Any] | None:
+def referred(connection: sql.Connection, column: Column, usual: str) -> Ids | None:
     """What a column points to: by its foreign key, or else the ids of the `usual` table."""
     for key in sql.inspect(connection).get_foreign_keys(column.table.name):
         if key["constrained_columns"] == [column.name] and key["referred_columns"]:
-            ids = sql.column(key["referred_columns"][0])
+            ids: Ids = sql.column(key["referred_columns"][0])
             return sql.table(key["referred_table"], ids, schema=key["referred_schema"]).c[0]
     if (other := described(connection, usual)) is None:
         return None
