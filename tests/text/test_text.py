@@ -249,3 +249,9 @@ def test_a_paragraph_too_short_for_a_sentence_a_wish_meets_them_in_one():
     assert made.endswith(wishes["ends_with"])
     assert "violin" in made
     assert len(made) <= len(alone)
+
+
+def test_a_command_is_defused_though_the_model_also_holds_prose():
+    chat = Text.from_lines(["/ban bob for spam", "we ban ann for fun"])
+    mixed = Text.blend([chat, Text.from_string("Good morning.")])
+    assert mixed.sample(1, contains="bob") == ["\u200b/ban bob for fun"]

@@ -40,7 +40,7 @@ class Speller:
             spelled = [
                 MENTION.sub("\\g<0>\u200b", s) if "@" in s or "<!" in s else s for s in spelled
             ]
-        if not mentions and self._habits.lines:
+        if not mentions and (self._has_commands or prompt):
             spelled = [f"\u200b{s}" if s[:1] in "/!" and COMMAND.match(s) else s for s in spelled]
         return spelled
 
@@ -67,3 +67,9 @@ class Speller:
     def _has_mentions(self) -> bool:
         data = bytes_of(self._vocabulary.words)[0].tobytes()
         return b"@" in data or b"<!" in data
+
+    @cached_property
+    def _has_commands(self) -> bool:
+        data, offsets = bytes_of(self._vocabulary.words)
+        initials = data.take(offsets[:-1], mode="clip").tobytes()
+        return b"/" in initials or b"!" in initials

@@ -27,7 +27,8 @@ class Guard:
     """With `hosts`, no other name reaches the server, so DNS rebinding cannot."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str] | None) -> None:
-        self.app, self.hosts = app, hosts and {host.lower() for host in hosts}
+        self.app = app
+        self.hosts = None if hosts is None else {host.lower() for host in hosts}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -58,7 +59,7 @@ class Guard:
     def _fault(self, scope: Scope, most: int) -> tuple[int, str] | None:
         headers = dict(scope["headers"])
         host = PORT.sub("", headers.get(b"host", b"").decode("latin-1").lower())
-        if self.hosts and host not in self.hosts:
+        if self.hosts is not None and host not in self.hosts:
             return 400, "this server does not answer to that host name; see --allow-host."
         if scope["method"] != "GET" and headers.get(b"sec-fetch-site") == b"cross-site":
             return 403, "another site's page may not send data here."
