@@ -251,3 +251,10 @@ def test_what_cannot_be_spilled_is_named(run, words, status, message):
     Text.from_string(book(5)).save("saved.doro")
     result = run("train", "-o", "model.doro", "--memory", "2GB", *words, status=status)
     assert message in result.stderr
+
+
+def test_a_column_is_read_on_disk_as_in_memory(run):
+    Path("a.csv").write_text("Setup,Punchline\nwe love tea,they love cake\nso it is,so it was\n")
+    run("train", "a.csv", "--column=Punchline", "-o", "memory.doro")
+    run("train", "a.csv", "--column=Punchline", "-o", "disk.doro", "--memory=20GB")
+    assert Path("disk.doro").read_bytes() == Path("memory.doro").read_bytes()

@@ -7,16 +7,14 @@ from typing import Any, Unpack
 
 from dorobeth.chain.counting import check_places
 from dorobeth.corpus.files import Source, known_size
-from dorobeth.corpus.habits import Habits
 from dorobeth.corpus.memory import GROWTH, available
 from dorobeth.errors import OptionError
 from dorobeth.formats.atomic import check_replaceable
 from dorobeth.formats.sniffing import MAGIC
 from dorobeth.making.options import checked
-from dorobeth.model.model import Settings
 from dorobeth.scaling.sources import RAW_ONLY, file_sizes, is_raw, stream_documents
 from dorobeth.text.options import TextShape
-from dorobeth.text.text import DEFAULT_ORDER, Text
+from dorobeth.text.text import DEFAULT_ORDER, Text, settings_for
 
 MOST_BYTES_A_WORD = 20  # on average, in any real text
 MARGIN = 3  # very short lines, or words that never repeat, take this many times what prose does
@@ -57,7 +55,8 @@ def train(
     from dorobeth.scaling.scratch import scratch_folder
     from dorobeth.scaling.stages import run_stages
 
-    budget, settings = None if memory is None else bytes_in(memory), _settings(shape)
+    budget = None if memory is None else bytes_in(memory)
+    settings = replace(settings_for(shape), min_count=shape["min_count"] or 1)
     with (
         scratch_folder(output, temp_dir) as folder,
         threads(budget, folder)
@@ -75,10 +74,3 @@ def _fits(sources: Sequence[Source], order: int) -> bool:
     check_places(sum(known_size(source) or 0 for source in sources) // MOST_BYTES_A_WORD)
     needed = sum(known) * GROWTH * (order + 2)
     return len(known) == len(sizes) and needed * MARGIN < available()
-
-
-def _settings(shape: TextShape) -> Settings:
-    """Those that `Text` gives these options, but for the habits that depend on the text."""
-    settings = Text.from_string("Word.", **shape).models[""].settings
-    habits = settings.habits if shape["language"] else Habits()
-    return replace(settings, habits=replace(habits, lines=bool(shape["lines"]), formal=False))

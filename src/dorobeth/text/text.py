@@ -165,19 +165,24 @@ class Text(Maker):
 def _train(
     documents: Iterable[Document], order: int | None, like: Model | None, shape: TextShape
 ) -> Model:
-    settings = like.settings if like else Settings("text", DEFAULT_MAX_COPY, Habits())
-    habits = _like(settings.habits, bool(shape["lines"]))
-    habits = in_language(habits, shape["language"])
-    settings = replace(
-        settings,
-        max_copy=shape["max_copy"] or settings.max_copy,
-        classic=settings.classic or bool(shape["classic"]),
-    )
+    settings = settings_for(shape, like)
+    habits = settings.habits
     reading = read_prose(documents, habits, shape["encoding"], shape["column"])
     sequences = reading.corpus.sequences
     if not like and not habits.lines and len(sequences) >= 10 and sequences.lengths.mean() < 1.2:
         note("this source has one word a line. If they are names, use `dorobeth names` or --names.")
     return Model.train(reading, DEFAULT_ORDER if order is None else order, settings)
+
+
+def settings_for(shape: TextShape, like: Model | None = None) -> Settings:
+    """What these options make of a model's settings. The text itself adds to the habits."""
+    settings = like.settings if like else Settings("text", DEFAULT_MAX_COPY, Habits())
+    return replace(
+        settings,
+        habits=in_language(_like(settings.habits, bool(shape["lines"])), shape["language"]),
+        max_copy=shape["max_copy"] or settings.max_copy,
+        classic=settings.classic or bool(shape["classic"]),
+    )
 
 
 def in_language(habits: Habits, language: str | None) -> Habits:
