@@ -8,7 +8,7 @@ from importlib import import_module
 import pyarrow.parquet
 import pytest
 
-from dorobeth import Names, Text
+from dorobeth import Names, OptionError, Text
 from dorobeth.formats import exporting
 from dorobeth.formats.spreadsheet import as_text
 
@@ -120,3 +120,13 @@ def test_a_bad_target_is_refused_and_the_source_is_kept(run, tmp_path):
     assert ".arpa, .csv or .parquet" in run(*export, "elves.xml", status=2).stderr
     assert "cannot write" in run(*export, "no/such.csv", status=1).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["Arwen\nElrond\n"]
+
+
+def test_a_csv_of_another_header_is_not_replaced(tmp_path):
+    model, path = Text.from_string("We love tea."), tmp_path / "orders.csv"
+    model.export(path)
+    model.export(path)
+    path.write_text(mine := '"order","customer"\n1,Ann\n')
+    with pytest.raises(OptionError, match="another kind"):
+        model.export(path)
+    assert path.read_text() == mine

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from dorobeth.corpus.files import Source, reading
 from dorobeth.errors import OptionError, SourceError
 
-TELLING = 7  # bytes at the start of a file, which show its kind
+TELLING = 7  # bytes
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def atomic_write(target: Source, *, any_kind: bool = False) -> Iterator[BinaryIO
                 os.fsync(file.fileno())
                 file.close()
                 if not any_kind:
-                    check_replaceable(target, _opening(draft))
+                    check_replaceable(target, _opening(draft, path))
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
@@ -49,13 +49,15 @@ def check_replaceable(target: Source, opening: bytes) -> None:
     with reading(target):
         if not (path.is_file() if path.exists() else path.parent.is_dir()):
             raise SourceError(f"cannot write {target}; name a file in a folder that exists.")
-        if path.exists() and _opening(path) not in (b"", opening[:TELLING]):
+        found = _opening(path, path) if path.exists() else b""
+        if found not in (b"", opening, opening[:TELLING]):
             raise OptionError(
                 f"{target} exists and is a file of another kind; remove it or choose another name.",
                 option="output",
             )
 
 
-def _opening(path: Path) -> bytes:
+def _opening(path: Path, named: Path) -> bytes:
+    """What shows a file's kind: a CSV's header, or else a few bytes."""
     with path.open("rb") as file:
-        return file.read(TELLING)
+        return file.readline(1000) if named.suffix.lower() == ".csv" else file.read(TELLING)
