@@ -3,6 +3,8 @@
 It holds none of their text. Run it again after any change to how clauses are read.
 """
 
+import gzip
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -13,7 +15,7 @@ from dorobeth import Text
 from dorobeth.chain.fingerprints import Fingerprints
 from dorobeth.corpus.files import Document
 from dorobeth.formats.model_file import save
-from dorobeth.text.clauses.builtin import ship_rules
+from dorobeth.text.clauses.builtin import FILE, VERSION, files_of
 
 NOVELS = {"prideprejudice": "Pride and Prejudice", "persuasion": "Persuasion", "emma": "Emma"}
 QUOTE = re.compile(r"""\"|(?<!\w)'|(?<!s)'(?!\w)""")  # placeholder text quotes no one
@@ -31,7 +33,9 @@ def novels(titles: Mapping[str, str]) -> Iterator[Document]:
 def main() -> None:
     text = Text.from_opened([novels(NOVELS)], language="en", encoding="utf-8")
     model = text.voice.model
-    ship_rules(model, text.rules())
+    rules = [[rule.left, " ".join(rule.right), rule.count] for rule in text.rules()]
+    shipped = json.dumps({"version": VERSION, "files": files_of(model), "rules": rules})
+    FILE.write_bytes(gzip.compress(shipped.encode(), mtime=0))
     copies = Fingerprints.union([model.copies], FINGERPRINT_BITS)
     path = DATA / "prose" / "austen.doro"
     path.parent.mkdir(exist_ok=True)

@@ -5,7 +5,7 @@ import pytest
 from dorobeth import Codebook, ImpossibleError
 from dorobeth.codebook.pronouncing import in_dictionary
 from dorobeth.codebook.sounds import phonemes_apart
-from dorobeth.codebook.words import data_lines
+from dorobeth.data import data_lines
 
 
 def pairs(*names, **options):
@@ -34,7 +34,7 @@ def test_it_says_which_words_it_judged_by_spelling():
 
 
 def test_it_finds_what_comparing_every_pair_finds():
-    words = [line.split()[0] for line in data_lines("pronunciations")[30_000:31_400:2]]
+    words = [line.split()[0] for line in data_lines("codes/pronunciations")[30_000:31_400:2]]
     said = {
         w: in_dictionary(w)
         for w in words

@@ -9,8 +9,9 @@ from dorobeth import Codebook
 from dorobeth.codebook.pronouncing import from_spelling, in_dictionary, pronounce
 from dorobeth.codebook.respelling import respell
 from dorobeth.codebook.sounds import SYMBOLS, blurred, distance, from_arpabet, phonemes_apart
-from dorobeth.codebook.words import Word, data_lines
+from dorobeth.codebook.words import Word
 from dorobeth.corpus.rude import rude_names
+from dorobeth.data import data_lines
 
 
 def edits(a, b):
@@ -54,7 +55,7 @@ def test_words_keep_every_pronunciation_in_the_dictionary():
 
 
 def test_no_word_is_one_easy_slip_from_a_common_word(words):
-    common = data_lines("common")
+    common = data_lines("codes/common")
     assert from_arpabet("N AY T") in common
     by_blur = {}
     for sounds in common:
@@ -95,7 +96,7 @@ def test_sounds_that_noise_confuses_are_closer(word, confusable, distinct):
 
 
 def test_spelling_rules_come_near_the_dictionary():
-    lines = [line.split() for line in data_lines("pronunciations")[::97]]
+    lines = [line.split() for line in data_lines("codes/pronunciations")[::97]]
     wrong = sum(distance([from_spelling(word)], sounds) for word, *sounds in lines)
     assert wrong / sum(len(sounds) for _, sounds, *_ in lines) < 0.25
 

@@ -13,8 +13,9 @@ from rapidfuzz.distance import Levenshtein
 from dorobeth.codebook.pronouncing import in_dictionary
 from dorobeth.codebook.respelling import respell
 from dorobeth.codebook.sounds import Sounds, blurred, far_apart
-from dorobeth.codebook.words import Word, clear_of, data_lines
+from dorobeth.codebook.words import Word, clear_of
 from dorobeth.corpus.rude import rude_names
+from dorobeth.data import data_lines
 from dorobeth.names.names import Names
 from dorobeth.notes import progress
 
@@ -31,9 +32,12 @@ def invented_words(n: int, seed: int | None) -> list[Word]:
     """Each is the chain's next name that is new to English, decent, and far from those before."""
     chain = Names.builtin(STYLES, part="last", order=2)
     names = chain.stream(pattern=_PATTERN, min_length=7, temperature=TEMPERATURE, seed=seed)
-    reserved, common = list(map(Word.parse, data_lines("reserved"))), data_lines("common")
+    reserved, common = (
+        list(map(Word.parse, data_lines("codes/reserved"))),
+        data_lines("codes/common"),
+    )
     meaningful = (*rude_names(), *(word.text for word in reserved))
-    unfit = [*data_lines("unfit"), *(word for word in meaningful if len(word) > 3)]
+    unfit = [*data_lines("codes/unfit"), *(word for word in meaningful if len(word) > 3)]
     words: list[Word] = []
     blurs: list[Sounds] = []  # words more than 3 apart even when blurred need no closer look
     while len(words) < n:

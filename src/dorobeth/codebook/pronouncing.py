@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice, product
 
 from dorobeth.codebook.sounds import Sounds, from_arpabet
-from dorobeth.codebook.words import data_lines
+from dorobeth.data import data_lines
 
 MOST_READINGS = 8  # of a name whose words each have several
 SHORTEST_PART = 4  # letters in each half of a compound that the dictionary lacks
@@ -93,4 +93,4 @@ def _any_rule() -> re.Pattern[str]:
 @cache
 def _dictionary() -> list[str]:
     """Sorted lines of a word and its sounds: "tomato tVmeto tVmato"."""
-    return data_lines("pronunciations")
+    return data_lines("codes/pronunciations")

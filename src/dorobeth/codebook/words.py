@@ -1,17 +1,15 @@
 """The words that names are made of."""
 
-import gzip
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 
 from dorobeth.codebook.sounds import SYMBOLS, Sounds, from_arpabet, phonemes_apart
+from dorobeth.data import data_lines
 
 CLEARANCE = 3  # phonemes between a code word and any word that has a meaning on the air
 
-_FOLDER = Path(__file__).parents[1] / "data" / "codes"
 _LINE = re.compile(r"([a-z]+) \(([A-Za-z-]+)\): ([A-Z][A-Z012, ]*)")
 
 
@@ -41,12 +39,8 @@ class Word:
 
 @cache
 def builtin_words() -> tuple[Word, ...]:
-    return tuple(map(Word.parse, data_lines("words")))
+    return tuple(map(Word.parse, data_lines("codes/words")))
 
 
 def clear_of(word: Word, reserved: Iterable[Word]) -> bool:
     return all(phonemes_apart(word.sounds, other.sounds) >= CLEARANCE for other in reserved)
-
-
-def data_lines(name: str) -> list[str]:
-    return gzip.decompress((_FOLDER / f"{name}.txt.gz").read_bytes()).decode().splitlines()

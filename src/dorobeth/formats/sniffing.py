@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from dorobeth.corpus.files import Document, Source, files_in, read_document, reading
+from dorobeth.data import DATA
 from dorobeth.errors import OptionError, SourceError
 from dorobeth.model.model import Model
 from dorobeth.notes import note
@@ -20,7 +21,7 @@ SQLITE_MAGIC = b"SQLite format 3\0"
 SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 MAGIC = b"\x89DORO\r\n\x1a"
 BUILTIN_TEXT = "builtin:text"
-BUILTIN_FILE = Path(__file__).parents[1] / "data" / "prose" / "austen.doro"
+BUILTIN_FILE = DATA / "prose" / "austen.doro"
 # How markovify's JSON begins, once blanks, byte-order marks and the backslashes of JSON inside
 # JSON are gone: a chain, or one of a text's fields, perhaps after plain ones of the user's own.
 MARKOVIFY = re.compile(

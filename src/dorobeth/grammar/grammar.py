@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Self, TypedDict, Unpack
 
 from dorobeth.corpus.files import Source
+from dorobeth.data import DATA
 from dorobeth.errors import ExhaustedError, OptionError
 from dorobeth.grammar.chains import Chains, Models
 from dorobeth.grammar.checking import note_idle_brackets
@@ -19,7 +20,7 @@ from dorobeth.grammar.run import Limits, Run
 from dorobeth.grammar.syntax import Place, RuleError, parse
 from dorobeth.making.options import SEED, Option, Strings, checked, how_many
 
-EXAMPLES = Path(__file__).parents[1] / "data" / "grammars"
+EXAMPLES = DATA / "grammars"
 ORIGIN = "#origin#"
 
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, cast
+from typing import cast
 
 from dorobeth.errors import OptionError
 from dorobeth.making.options import Shaping
 from dorobeth.model.combining import blend
 from dorobeth.model.model import Model
-from dorobeth.names.styles import Gender, Style, find_style, style_names, style_weights
+from dorobeth.names.styles import Gender, Part, Style, find_style, style_names, style_weights
 from dorobeth.names.training import Listing, train
 
-Half = Literal["first", "last"]
 PARTS, GENDERS = ("full", "first", "last"), ("any", "female", "male")
 
 
@@ -25,7 +24,7 @@ def builtin_parts(
     check_among("gender", gender, GENDERS)
 
     def trained(half: str, gender: str) -> Model:
-        return _part(styles, cast(Half, half), cast(Gender, gender), weighted, shape)
+        return _part(styles, cast(Part, half), cast(Gender, gender), weighted, shape)
 
     people = any(each.people for each in styles)
     if not people and gender != "any":
@@ -44,7 +43,7 @@ def check_among(option: str, value: str, known: Sequence[str]) -> None:
         )
 
 
-def _part(styles: list[Style], half: Half, gender: Gender, weighted: bool, shape: Shaping) -> Model:
+def _part(styles: list[Style], half: Part, gender: Gender, weighted: bool, shape: Shaping) -> Model:
     models, also_real = [], []
     for style in styles:
         title = f"{style.name} {half} names" if style.people else style.name

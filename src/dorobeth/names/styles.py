@@ -1,17 +1,14 @@
 """The built-in name lists. docs/data.md says where each comes from."""
 
-import gzip
 from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
 from typing import Literal, get_args
 
+from dorobeth.data import data_lines
 from dorobeth.errors import OptionError
 
 Part = Literal["first", "last"]
 Gender = Literal["any", "female", "male"]
-
-_FOLDER = Path(__file__).parents[1] / "data" / "names"
 
 
 @dataclass(frozen=True)
@@ -84,7 +81,7 @@ def find_style(name: str) -> Style:
 
 def style_names(style: str, part: Part, gender: Gender) -> list[str]:
     """A style's distinct names. Places and myths have one list, whatever the part and gender."""
-    first, *others = map(_read, _files(style, part, gender))
+    first, *others = map(data_lines, _files(style, part, gender))
     return list(dict.fromkeys(chain(first, *others))) if others else first
 
 
@@ -94,25 +91,21 @@ def style_weights(style: str, part: Part, gender: Gender) -> list[float] | None:
         return None
     totals: dict[str, float] = {}
     for file in _files(style, part, gender):
-        for name, weight in zip(_read(file), _read(f"{file}.weights"), strict=True):
+        for name, weight in zip(data_lines(file), data_lines(f"{file}.weights"), strict=True):
             totals[name] = totals.get(name, 0.0) + float(weight)
     return list(totals.values())
 
 
 def _files(name: str, part: Part, gender: Gender) -> list[str]:
-    """The lists to pool: ("de", "first", "any") -> de.first.female, de.first.male."""
+    """The lists to pool: ("de", "first", "any") -> names/de.first.female, and .male."""
     style = find_style(name)
     if not style.people:
-        return [style.name]
+        return [f"names/{style.name}"]
     if part not in get_args(Part):
         raise OptionError(f'there is no list of "{part}" names. Choose first or last.')
     if gender not in get_args(Gender):
         raise OptionError(f'there is no list for gender "{gender}". Choose any, female or male.')
     if part == "last" and not style.gendered_surnames:
-        return [f"{style.name}.last"]
+        return [f"names/{style.name}.last"]
     genders = ["female", "male"] if gender == "any" else [gender]
-    return [f"{style.name}.{part}.{each}" for each in genders]
-
-
-def _read(file: str) -> list[str]:
-    return gzip.decompress((_FOLDER / f"{file}.txt.gz").read_bytes()).decode().split("\n")[:-1]
+    return [f"names/{style.name}.{part}.{each}" for each in genders]

@@ -4,13 +4,12 @@ A class is named after a typical member (`he`, `has`) or its part of speech. `no
 either, and is more often a noun.
 """
 
-import gzip
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 
-FOLDER = Path(__file__).parents[2] / "data" / "clauses"
+from dorobeth.data import data_lines
+
 LONGEST_WORD = 40  # letters
 
 CLOSED = {
@@ -131,5 +130,5 @@ def _classes(piece: str) -> tuple[str, ...]:
 @cache
 def _open_classes() -> dict[str, str]:
     """The words for which `guess` is wrong. Each line is a class, then its words."""
-    lines = gzip.decompress((FOLDER / "words.txt.gz").read_bytes()).decode().splitlines()
+    lines = data_lines("clauses/words")
     return {word: name for name, *words in map(str.split, lines) for word in words}
