@@ -189,3 +189,14 @@ def test_a_blogs_folder_gives_its_posts_and_not_its_styles(tmp_path):
         (tmp_path / name).write_text(text)
     learned = {file.name: file.sequences for file in Text.from_files(tmp_path).info()[0].files}
     assert learned == dict.fromkeys(PAGES, 3) | {"site.css": 0, "a.js": 0}
+
+
+def test_a_mark_that_only_cells_hold_separates_nothing():
+    rows = [("id", "text", "tags"), *((n, each, "news|tree;owl") for n, each in enumerate(STORY))]
+    assert read("a.csv", table(rows)) == STORY
+
+
+def test_the_messages_are_found_behind_a_long_list_of_something_else():
+    users = [{"name": "Ann", "bio": "I like tea", "a": "", "b": ""}] * 3000
+    data = {"users": users, "messages": [{"text": each} for each in SAID * 100]}
+    assert read("a.json", json.dumps(data)) == SAID * 100

@@ -184,7 +184,7 @@ def test_messages_without_a_stop_are_not_taken_for_headings():
         "[3/12/2023 9:00 PM] ann\n",
         "3/12/23, 9:00 PM - Bo: <Media omitted>\n3/12/23, 9:00 PM - Ann: ",
         "2024-01-02 12:40:00\tann\t",
-        "12:40 ",
+        "12:40 <ann> ",
     ],
 )
 def test_a_logs_times_and_speakers_are_not_learned(stamp):
@@ -224,6 +224,11 @@ def test_chat_pasted_from_an_app_loses_its_speakers(head):
     said = [f"meet at 9:0{n}" for n in range(8)]
     heads = [head.format(name) for name in ("Ann Lee", "bo")]
     assert read("".join(f"{heads[n % 2]}\n{each}\n" for n, each in enumerate(said))) == said
+
+
+def test_a_bare_time_may_be_part_of_the_text():
+    said = ["12:30 works for me: see you there", "10:15 is too early", "11:00 then: fine"]
+    assert read("\n".join(said), lines=True) == said
 
 
 def test_a_log_is_known_though_most_lines_continue_a_message():

@@ -16,7 +16,7 @@ DELETED = r"This\ message\ was\ deleted | You\ deleted\ this\ message"
 STAND_IN = rf"(?: \u200e.* | (?: <[^>\n]{{1,60}}> | {DELETED} )$ )?"
 EDITED = r"\ \u200e? <\w+(?:\ \w+){1,5}>$"
 SPOKEN = rf"{STAMP} (?: {SPEAKER} {STAND_IN} | .* ) | {EDITED}"  # no speaker: a notice
-TIMED = rf"{STAMP} (?: {SPEAKER} | \]? \ (?:-\ )? ) {STAND_IN}"
+TIMED = rf"{STAMP} \]? [\ \t] (?:-\ )?"
 # Copied from an app's window: "Ann — Today at 9:00 PM", "Ann, [31.12.2023 21:00]", or on two lines.
 PASTED = rf"""^ (?P<who>.{{1,40}}?) (?: (?: \ —\ (?:\w+\ \w+\ )? | ,?\ +\[ ) {TIME} \]?$
                                       | (?= \n\ * \[? {TIME} \]?$ ) )
@@ -31,17 +31,24 @@ def clutter_of(opening: str) -> re.Pattern[str] | None:
     lines = [line for line in opening.splitlines() if line.strip()]
     if len(lines) < 3 or not re.search(r"[:>] |\d[:.]\d\d", opening):
         return None
-    stamps = _compiled(TIMED).findall(opening)
+    stamps = _compiled(STAMP).findall(opening)
+    speakers = _compiled(rf"{STAMP} ({SPEAKER})").findall(opening)
+    spoken = 2 * len(speakers) > len(stamps)
     dated = sum(bool(re.match(r"\W*\d+[-./]", each)) for each in stamps)
     # With dates, fewer will do, since messages may run to more lines.
-    if 2 * len(stamps) > len(lines) or 5 * dated > max(len(lines), 10):
-        spoken = _compiled(STAMP + SPEAKER).findall(opening)
-        return _compiled(SPOKEN if 2 * len(spoken) > len(stamps) else TIMED)
+    usual = 2 * len(stamps) > len(lines) or 5 * dated > max(len(lines), 10)
+    # A bare 3:16 may be a verse, a score or part of what was said.
+    if usual and (dated or "[" in stamps[0] or (spoken and _recur(speakers))):
+        return _compiled(SPOKEN if spoken else TIMED)
     for pattern, share in ((NAMED, 0.8), (PASTED, 0.15)):
         speakers = list(filter(None, _compiled(pattern).findall(opening)))
-        if len(speakers) >= share * len(lines) and 2 <= len(set(speakers)) <= len(speakers) // 2:
+        if len(speakers) >= share * len(lines) and len(set(speakers)) > 1 and _recur(speakers):
             return _compiled(pattern)
     return None
+
+
+def _recur(speakers: list[str]) -> bool:
+    return 2 * len(set(speakers)) <= len(speakers)
 
 
 def without(clutter: re.Pattern[str], text: str) -> tuple[str, int]:

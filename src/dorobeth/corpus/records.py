@@ -36,7 +36,11 @@ def text_column(
     """The column's name, its cells with line ends, and whether each is one message."""
     records = _records(document, kind, encoding, column)
     opening = list(islice(records, SAMPLE))
-    cells = list(islice(_strings(opening), 100 * SAMPLE))
+    cells, met = [], Counter[str]()
+    for key, text in _strings(opening):  # one record may be the whole file
+        met[key] += 1
+        if met[key] <= 10 * SAMPLE:
+            cells.append((key, text))
     key = _choose(document.name, cells, column)
     lengths = [len(text) for k, text in cells if k == key and text]
     messages = lines or median_high(lengths or [0]) <= LONGEST_MESSAGE
