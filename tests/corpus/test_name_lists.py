@@ -254,3 +254,33 @@ def test_notes_after_names_and_letter_headings_are_not_learned():
         "note after a name": 3,
         "letter heading": 3,
     }
+
+
+@pytest.mark.parametrize("header", ["Name,Surname", "First,Last", "Given,Family name"])
+def test_the_two_parts_go_by_several_headers(header):
+    assert read(f"{header}\nAnna,Stark\nBran,Marsh").names == ["Anna Stark", "Bran Marsh"]
+
+
+def test_a_total_under_a_sheet_of_people_is_no_name():
+    found = read("First name,Surname,Weight\nAnna,Stark,3\nBo,Lee,1\nTotal,,4", weight_column=3)
+    assert (found.names, found.weights) == (["Anna Stark", "Bo Lee"], [3, 1])
+
+
+def test_columns_for_each_gender_are_first_names():
+    content = "Male,Female,Surname\nBran,Anna,Stark\n,Eva,Tully"
+    assert read(content, gender="female").names == ["Anna Stark", "Eva Tully"]
+    assert read(content, gender="male").names == ["Bran Stark", "Bran Tully"]
+    assert {name.split()[0] for name in read(content).names} == {"Bran", "Anna", "Eva"}
+    assert read("Women,Men\nAnna,Bran\nEva").names == ["Anna", "Eva", "Bran"]
+    assert read("Name,Male,Female\nKim,3,4\nBo,x,").names == ["Kim", "Bo"]
+    assert read("Elf,Male,Id\nKim,x,1\nBo,x,2").names == ["Kim", "Bo"]
+    assert read("Girls,Boys,Count\nAna,Bo,7", gender="male", weight_column=3).weights == [7]
+
+
+def test_a_mark_of_no_known_gender_is_reported(caplog):
+    assert read("Name,Sex\nAna,Fem.\nZoe,Femal\nBo,M\nKim,", gender="female").names == ["Ana"]
+    assert '2 names of no known gender, the first at list, line 3 ("Femal")' in caplog.text
+
+
+def test_a_long_rule_above_the_names_is_skipped():
+    assert read("_" * 100_000 + "\nAnna\nBo").names == ["Anna", "Bo"]

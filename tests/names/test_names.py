@@ -319,3 +319,9 @@ def test_only_the_names_asked_for_are_learned_from_a_sheet(tmp_path, text, optio
 def test_a_row_of_marks_in_a_sheet_of_people_is_no_name(tmp_path):
     (path := tmp_path / "a.csv").write_text("First name,Surname\nPia,Lee\nPam,Low\n```")
     assert Names.from_files(path).probabilities() == {"p": 1}
+
+
+def test_a_surname_may_stand_first_before_a_comma():
+    people = Names.from_list(["Smith, Pia", "van Dijk, Paul", "Pam Lee, Jr."])
+    assert people.part("first").probabilities() == {"p": 1}
+    assert set(people.part("last").probabilities()) == {"s", "v", "l"}

@@ -9,7 +9,7 @@ import click
 
 from dorobeth.cli.options import Function, Given, flags, format_flag, picked
 from dorobeth.cli.output import print_lines, print_sample
-from dorobeth.errors import OptionError
+from dorobeth.errors import OptionError, SourceError
 from dorobeth.grammar.grammar import ORIGIN, Choosing, Grammar, Setup, examples
 from dorobeth.making.options import Drawing, Shaping
 
@@ -48,7 +48,12 @@ def setup_of(given: Given) -> Setup:
         for symbol, own in sources.items():
             if symbol in models:
                 raise OptionError(f'"{symbol}" is given to both --names and --text; drop one.')
-            models[symbol] = getattr(dorobeth, maker).from_files(own, encoding=given["encoding"])
+            try:
+                model = getattr(dorobeth, maker).from_files(own, encoding=given["encoding"])
+            except SourceError as error:
+                way = " Give that option to `dorobeth train`, and bind the model that it saves."
+                raise SourceError(str(error) + way * ("--column" in str(error))) from None
+            models[symbol] = model
     return Setup(models=models) | picked(Choosing, given)
 
 

@@ -19,13 +19,14 @@ def one_of(pattern: str) -> re.Pattern[str]:
 
 
 NAME_HEADER = one_of(
-    r"(?:[\w']+[ _-]){0,2}(?:first|last|given|family|full|sur|fore|nick|baby|place)?name(?:\(?s)?"
+    r"(?:[\w']{1,30}[ _-]){0,2}"
+    r"(?:first|last|given|family|full|sur|fore|nick|baby|place)?name(?:\(?s)?"
     r"|(?:vor|nach|familien|ruf)name?n?|namen|(?:pr[ée])?noms?|nom de famille|nombres?|apellidos?"
     r"|(?:cog|sobre)?nome|(?:voor|achter)?naam|(?:f[oö]r|e[ft]ter)?na[vm]n|imię|nazwisko|jméno"
     r"|characters?|npcs?|имя|фамилия|名前|氏名|姓名"
 )
 COUNT_HEADER = one_of(
-    r"(?:\w+[ _])?(?:counts?|freq|frequency|weights?|percent|percentage)|pct|%|n|number|total"
+    r"(?:\w{1,30}[ _])?(?:counts?|freq|frequency|weights?|percent|percentage)|pct|%|n|number|total"
     r"|value|occurrences|births|anzahl|häufigkeit|gewicht|fréquence|frecuencia|aantal|liczba"
 )
 OTHER_HEADER = one_of(
@@ -33,6 +34,7 @@ OTHER_HEADER = one_of(
 )
 GENDER = one_of(r"[a-z]|(?:fe)?male|boy|girl|unisex")
 BY_GENDER = one_of(r"(?:(?:fe)?male|boy|girl|(?:wo)?men|unisex)s?(?: names?)?")
+PART = one_of(r"first|given|last|family")
 WORDED = re.compile(r"[\W\d_]*[^\W\d_].*", re.DOTALL)  # holds a letter
 
 
@@ -86,7 +88,7 @@ def _header_row(table: Table, asked: set[str]) -> int | None:
     rows, width = table.rows[:30], usual_width(table)
     known = (NAME_HEADER, COUNT_HEADER, OTHER_HEADER) if width > 1 else (NAME_HEADER,)
     for at, row in enumerate(rows):
-        if filled(row) > 1 and all(map(BY_GENDER.fullmatch, filter(None, row))):
+        if 1 < filled(row) == sum(bool(BY_GENDER.fullmatch(c) or PART.fullmatch(c)) for c in row):
             return at
         titled = table.header or filled(row) < min(width, 2) or _leads(rows[at + 1 :], width)
         words = [c for c in row if c.casefold() in asked or any(k.fullmatch(c) for k in known)]

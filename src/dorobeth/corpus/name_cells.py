@@ -19,7 +19,7 @@ from dorobeth.corpus.tables import SAMPLE, Table
 from dorobeth.errors import SourceError
 from dorobeth.limits import LONGEST_NAME
 
-_TOTAL = one_of(
+TOTAL = one_of(
     r"(?:grand |sub)?totals?|all other names|(?:ins)?gesamt|totaal|totale|итого|всего|合計"
 )
 _SUM = one_of(r"sum|summe|summa|somme|suma")  # surnames too, except in the last row
@@ -104,7 +104,7 @@ def _why_not_a_name(table: Table, row: int, name: str, wide: bool) -> str | None
         on_top = wide and row == 0 and not table.header
         if _HEADING.search(name) or on_top or wide + wordy + apart >= 2:
             return "title or note"
-    is_total = _TOTAL.fullmatch(name) or (row == len(table.rows) - 1 and _SUM.fullmatch(name))
+    is_total = TOTAL.fullmatch(name) or (row == len(table.rows) - 1 and _SUM.fullmatch(name))
     return "total" if wide and is_total and table.header != CENSUS_HEADER else None
 
 

@@ -19,7 +19,7 @@ from dorobeth.corpus.headers import (
     unwrapped,
 )
 from dorobeth.corpus.name_cells import named_rows, refuse_prose
-from dorobeth.corpus.people import GENDERS, column_for, of_gender, with_full_names
+from dorobeth.corpus.people import GENDERS, of_gender, stacked, with_full_names
 from dorobeth.corpus.tables import NUMBER, SAMPLE, Table, read_tables
 from dorobeth.errors import SourceError
 from dorobeth.notes import note
@@ -111,8 +111,8 @@ def _has(table: Table, asked: set[str]) -> bool:
 def _read(
     table: Table, column: Column | None, weight_column: Column | None, gender: str | None
 ) -> NameList:
-    if gender in GENDERS and column is None and (own := column_for(table, gender)) is not None:
-        column, gender = own + 1, None
+    if column is None and (long := stacked(table, gender)):
+        table, gender = long, None
     joined = with_full_names(table) if column is None else None
     if column is None:
         table, at = joined or (table, _name_column(table))
@@ -171,9 +171,10 @@ def _name_column(table: Table) -> int:
     if found[1:] and table.rows:
         if not table.header:
             refuse_prose(table, table.column(found[0]))
+        hint = "" if table.header else " If its first cell is a header, give that cell's text."
         raise SourceError(
             f"{table.place(0)}: the names could be in column "
-            f"{' or '.join(_label(table, at) for at in found[:8])}; choose with --column."
+            f"{' or '.join(_label(table, at) for at in found[:8])}; choose with --column.{hint}"
         )
     return found[0]
 

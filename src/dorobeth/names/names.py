@@ -244,6 +244,8 @@ class Names(Maker):
 
 
 def _half(name: str, role: str) -> str:
-    """What a role's chain sees of a name: "Jan van Dijk" is "Jan" and "van Dijk"."""
-    first, _, last = name.strip().partition(" ")
+    """What a role's chain sees of a name: "Jan" or "van Dijk" of Jan van Dijk, or van Dijk, Jan."""
+    last, _, first = name.strip().partition(", ")
+    if not first or first.lower().rstrip(".") in ("jr", "sr", "ii", "iii"):
+        first, _, last = name.strip().partition(" ")
     return first if role.endswith("first") else last if role.endswith("last") else name
