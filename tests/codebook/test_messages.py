@@ -121,3 +121,9 @@ def test_a_retired_name_is_marked_and_no_longer_sent():
     (entry,) = book.retire(book.entries[0].name)
     assert book.encode("Gate 4") == "Gate 4"
     assert book.decode(entry.name) == "Gate 4 [retired name]"
+
+
+def test_a_phrase_is_found_without_its_exclamation_mark():
+    book = Codebook.new(["Need help!"], seed=1)
+    (entry,) = book
+    assert book.encode("need help now, need help!") == f"{entry.name} now, {entry.name}"

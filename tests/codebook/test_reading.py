@@ -80,3 +80,21 @@ def test_rows_that_lack_the_kind_that_others_have_are_pointed_out(read, caplog):
     assert read("kind,definition\nplace,North gate\n,South gate\n")[1] == ("", "South gate")
     assert "1 row(s) have no kind of their own" in caplog.text
     assert "line 3" in caplog.text
+
+
+def test_numbers_stay_where_they_tell_entries_apart(read):
+    assert read("1. Zug\n2. Zug\nRathaus") == [("", "1. Zug"), ("", "2. Zug"), ("", "Rathaus")]
+    assert read("1. Gate\n2. Hall") == [("", "Gate"), ("", "Hall")]
+
+
+@pytest.mark.parametrize("header", ["definition\n", ""])
+def test_a_cell_of_several_lines_is_one_entry(read, header):
+    found = read(header + '"Send water,\nthen food"\nGate 4, north\nAll clear, go')
+    assert found == [("", "Send water, then food"), ("", "Gate 4, north"), ("", "All clear, go")]
+
+
+@pytest.mark.parametrize(
+    "text", ["Places,Units\nGate,Team 1\nHall", "Places:\n1. Gate\n2. Hall\n\nUnits:\n- Team 1"]
+)
+def test_headings_give_the_kinds(read, text):
+    assert read(text) == [("place", "Gate"), ("place", "Hall"), ("unit", "Team 1")]

@@ -72,6 +72,9 @@ def _phrases(contents: Contents, message: str) -> Iterator[Swap]:
     for entry in contents.entries.values():
         if not entry.retired:  # a phrase's full stop belongs to the message, if that has one
             phrases.setdefault(tuple(_TOKEN.findall(folded(entry.definition))), entry)
+    for known, entry in list(phrases.items()):
+        if known[1:] and known[-1] == "!":
+            phrases.setdefault(known[:-1], entry)
     sizes: dict[str, set[int]] = {}  # per first token: how long its phrases are
     for known in phrases:
         sizes.setdefault(known[0], set()).add(len(known))

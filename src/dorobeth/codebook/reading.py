@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dorobeth.codebook.entries import Meaning, tidy
+from dorobeth.codebook.entries import DEFAULT_KIND, Meaning, tidy
 from dorobeth.corpus.files import Document, Source, decode, read_document
 from dorobeth.corpus.headers import filled
 from dorobeth.corpus.tables import NUMBER, SAMPLE, Row, Table, read_tables
@@ -19,7 +19,7 @@ DEFINITION = ("definition", "meaning", "phrase", "place", "location", "name", "d
 NAME = ("name", "code name", "codename", "call sign", "callsign", "code word", "code", "word")
 KINDS = {"place", "unit", "operation", "phrase", "square", "person", "team", "other"}
 
-_BULLET = re.compile(r"^(?:[-*•]|\d{1,4}[.)])\s+")
+_BULLET, _NUMBER = re.compile(r"^[-*•]\s+"), re.compile(r"^\d{1,4}[.)]\s+")
 
 
 def read_entries(
@@ -49,13 +49,15 @@ def _read(
         raise SourceError(f'{document.name} has no column headed "{column}"; check --column.')
     found = False
     for table in tables:
-        at, kind_at = _find(table.header, wanted), _find(table.header, KIND)
-        if any_headed and at is None:
+        if any_headed and _find(table.header, wanted) is None:
             note(f'"{table.part}" in {table.file} was skipped: it has no "{wanted[0]}" column.')
             continue
         if numbered is None and _is_list(table):
             table = _whole_lines(table, document, encoding)
-        at = at if numbered is None else numbered
+        if headers is DEFINITION and not column:
+            table = _by_kind(table)
+        at = _find(table.header, wanted) if numbered is None else numbered
+        kind_at = _find(table.header, KIND)
         if at is None:
             at, kind_at = _unheaded_columns(table, wanted)
         for skipped in table.skipped:
@@ -139,12 +141,47 @@ def _is_list(table: Table) -> bool:
 
 def _whole_lines(table: Table, document: Document, encoding: str | None) -> Table:
     lines = decode(document, encoding).splitlines()
-    items = (_BULLET.sub("", lines[line - 1].strip().rstrip(",;")) for line in table.lines)
-    unquoted = (
-        item[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', item) else item
-        for item in items
-    )
-    return replace(table, rows=[(item,) for item in unquoted])
+    items = [_item(lines[n - 1], row) for n, row in zip(table.lines, table.rows, strict=True)]
+    numbered = [_NUMBER.sub("", item) for item in items if _NUMBER.match(item)]
+    if 4 * len(set(numbered)) > 3 * len(numbered):  # else the numbers tell them apart: 1. Zug
+        items = [_NUMBER.sub("", item) for item in items]
+    return replace(table, rows=[(_unquoted(item),) for item in items])
+
+
+def _item(line: str, row: Row) -> str:
+    if line.count('"') % 2 and (len(row) == 1 or "\n" in "".join(row)):
+        line = ", ".join(row)  # this is only the last line of a cell in quotes
+    return _BULLET.sub("", line.strip().rstrip(",;"))
+
+
+def _unquoted(item: str) -> str:
+    return item[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', item) else item
+
+
+def _by_kind(table: Table) -> Table:
+    """Kinds as headings, over columns side by side or within one list, as a column of kinds."""
+    kinds = {at: _label(cell) for at, cell in enumerate(table.header) if _label(cell) in KINDS}
+    cells = {row[0] for row in table.rows if len(row) == 1 and row[0].endswith(":")}
+    headings = {cell for cell in cells if _label(cell) in KINDS}
+    # "Team, Place" says where each team is, whereas "Teams, Places" heads two lists.
+    if len(kinds) > 1 and all(cell.casefold().endswith("s") for cell in filter(None, table.header)):
+        found = [
+            (line, kind, cell)
+            for at, kind in kinds.items()
+            for line, cell in zip(table.lines, table.column(at), strict=True)
+            if cell
+        ]
+    elif headings and max(map(len, table.rows)) == 1:
+        found, kind = [], kinds.get(0, DEFAULT_KIND)
+        for line, (cell,) in zip(table.lines, table.rows, strict=True):
+            if cell in headings:
+                kind = _label(cell)
+            else:
+                found.append((line, kind, cell))
+    else:
+        return table
+    rows, lines = [each[1:] for each in found], [each[0] for each in found]
+    return replace(table, header=(KIND[0], DEFINITION[0]), rows=[*rows], lines=lines)
 
 
 def _unheaded_columns(table: Table, wanted: tuple[str, ...]) -> tuple[int, int | None]:
