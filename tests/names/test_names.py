@@ -325,3 +325,17 @@ def test_a_surname_may_stand_first_before_a_comma():
     people = Names.from_list(["Smith, Pia", "van Dijk, Paul", "Pam Lee, Jr."])
     assert people.part("first").probabilities() == {"p": 1}
     assert set(people.part("last").probabilities()) == {"s", "v", "l"}
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [["Dell'Acqua", "De'Andre"], ["Sant'Angelo", "King's Lynn"], ["Kel'thuzad", "O'Neill"]],
+)
+def test_a_capital_follows_an_apostrophe_where_the_list_has_one(listed):
+    names = Names.from_list(listed)
+    assert [names.explain(name.lower()).text for name in listed] == listed
+
+
+def test_a_word_that_opens_real_places_is_no_invented_place():
+    made = Names.builtin("england").sample(5000, allow_repeats=True, seed=1)
+    assert {"North", "Market", "Great"}.isdisjoint(made)

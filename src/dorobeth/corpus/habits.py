@@ -13,6 +13,7 @@ class Habits:
     capitals: tuple[str, ...] = ()  # openings of names with a further capital: MacD
     also_real: tuple[str, ...] = ()  # names not trained on, yet not to be invented
     dotted_i: bool = False  # the capital of i is İ, as in Turkish
+    elisions: bool = False  # a capital follows any apostrophe, as in Dell'Acqua
 
     def __or__(self, other: "Habits") -> "Habits":
         """The habits of two sources together."""
@@ -25,4 +26,5 @@ class Habits:
             tuple(dict.fromkeys(self.capitals + other.capitals)),
             tuple(dict.fromkeys(self.also_real + other.also_real)),
             self.dotted_i or other.dotted_i,
+            self.elisions or other.elisions,
         )

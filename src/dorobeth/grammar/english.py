@@ -45,11 +45,12 @@ _PAST = dict(
         put:put quit:quit read:read ride:rode ring:rang rise:rose run:ran say:said see:saw
         seek:sought sell:sold send:sent set:set shake:shook shed:shed shine:shone shoot:shot
         shrink:shrank shut:shut sing:sang sink:sank sit:sat slay:slew sleep:slept slide:slid
-        speak:spoke speed:sped spend:spent spin:spun spit:spat split:split spread:spread
-        spring:sprang stand:stood steal:stole stick:stuck sting:stung stink:stank stride:strode
-        strike:struck swear:swore sweep:swept swim:swam swing:swung take:took teach:taught
-        tear:tore tell:told think:thought throw:threw tread:trod understand:understood undo:undid
-        wake:woke wear:wore weave:wove weep:wept win:won withdraw:withdrew write:wrote""",
+        smite:smote speak:spoke speed:sped spend:spent spin:spun spit:spat split:split
+        spread:spread spring:sprang stand:stood steal:stole stick:stuck sting:stung stink:stank
+        stride:strode strike:struck swear:swore sweep:swept swim:swam swing:swung
+        take:took teach:taught tear:tore tell:told think:thought throw:threw tread:trod
+        understand:understood undo:undid wake:woke wear:wore weave:wove weep:wept win:won
+        withdraw:withdrew write:wrote""",
     )
 )
 

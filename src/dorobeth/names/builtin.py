@@ -44,13 +44,15 @@ def check_among(option: str, value: str, known: Sequence[str]) -> None:
 
 
 def _part(styles: list[Style], half: Part, gender: Gender, weighted: bool, shape: Shaping) -> Model:
-    models, also_real = [], []
+    models, also_real = [], list[str]()
     for style in styles:
         title = f"{style.name} {half} names" if style.people else style.name
         weights = style_weights(style.name, half, gender) if weighted or shape["classic"] else None
         listing = Listing(title, style_names(style.name, half, gender), weights, "a built-in list")
         models.append(train([listing], shape["order"], bool(shape["classic"]), None))
-        if gender != "any" and style.people and (half == "first" or style.gendered_surnames):
+        if not style.people:  # a word such as North, which is no name by itself
+            also_real += {n.partition(" ")[0]: None for n in listing.names if " " in n}
+        elif gender != "any" and (half == "first" or style.gendered_surnames):
             also_real += style_names(style.name, half, "male" if gender == "female" else "female")
     shares = shape["shares"] or [1] * len(models)
     model = models[0] if len(models) == len(shares) == 1 else blend(models, shares)

@@ -20,7 +20,9 @@ ENOUGH = 20_000  # names to learn capitals from
 WORD = re.compile(r"[^ \n'’-]+")
 IN_WORD = r"[^ \n'-]"
 MC = re.compile(f"Mc(?<!{IN_WORD}Mc)({IN_WORD})")
-ENDING = re.compile(f"'(?:(?<={IN_WORD}{{2}}'){IN_WORD}+|{IN_WORD}(?!{IN_WORD}))")  # king's, o'r
+SHORT_ENDING = re.compile(f"'{IN_WORD}(?!{IN_WORD})")  # king's, o'r
+ENDING = re.compile(f"'(?<={IN_WORD}{{2}}'){IN_WORD}+|{SHORT_ENDING.pattern}")  # and be'er
+ELIDED = re.compile(r"['’](?<=\w\w.)(\w)\w")
 LAST_SIGMA = re.compile(f"σ(?!{IN_WORD})")
 
 
@@ -51,7 +53,7 @@ def habits_of(names: Sequence[str]) -> Habits:
     text = unicodedata.normalize("NFC", "\n".join(names[:: len(names) // ENOUGH + 1]))
     dotted_i = "İ" in text and "ı" in text
     if text.istitle():
-        return Habits(dotted_i=dotted_i)
+        return Habits(dotted_i=dotted_i, elisions=bool(ELIDED.search(text)))
     mixed = [name for name in text.split("\n") if not name.islower() and not name.isupper()]
     if not mixed:
         return Habits(small_words=PARTICLES, dotted_i=dotted_i)
@@ -59,7 +61,9 @@ def habits_of(names: Sequence[str]) -> Habits:
     uses = Counter(word for each in words for word in each[:-1])
     small = [word for word in uses if word.islower() and uses[word] >= uses[word.title()]]
     capitals = _inner_capitals([word for each in words for word in each])
-    return Habits(small_words=tuple(small), capitals=capitals, dotted_i=dotted_i)
+    elided = [letter.isupper() for letter in ELIDED.findall("\n".join(mixed))]
+    elisions = 2 * sum(elided) > len(elided)
+    return Habits(small_words=tuple(small), capitals=capitals, dotted_i=dotted_i, elisions=elisions)
 
 
 def _inner_capitals(words: list[str]) -> tuple[str, ...]:
@@ -82,6 +86,7 @@ class Speller:
         patterns = [f"{re.escape(each)}(?=[ '-])" for each in small] + [*map(re.escape, openings)]
         self._own = re.compile(f"(?<!{IN_WORD})(?:{'|'.join(patterns)})") if patterns else None
         self._forms = openings | small
+        self._ending = SHORT_ENDING if habits.elisions else ENDING
 
     def spell(self, names: Sequences) -> list[str]:
         return self._cased(self._alphabet.points.take(names.tokens)).split("\n")[:-1]
@@ -103,7 +108,7 @@ class Speller:
         if self._own:
             text = self._own.sub(lambda found: self._forms[found[0]], text)
         text = MC.sub(lambda found: "Mc" + self._capital(found[1]), text)
-        text = ENDING.sub(lambda found: fold(found[0], self._dotted_i), text)
+        text = self._ending.sub(lambda found: fold(found[0], self._dotted_i), text)
         return LAST_SIGMA.sub("ς", text)
 
     def _plain(self, word: str) -> str:

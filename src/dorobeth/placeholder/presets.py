@@ -30,7 +30,7 @@ PRESETS = {
         {
             "user_handle": {
                 "#name.slug(_)#": 3,
-                "#name.initial.slug##name.last.slug#": 3,
+                "#name.initial.slug#_#name.last.slug#": 3,  # run together, they could be rude
                 "#name.first.slug##number(1,99)#": 2,
             },
             "user_mailbox": {"#name.slug(.)#": 2, "#username#": 1},
