@@ -256,7 +256,7 @@ def test_notes_after_names_and_letter_headings_are_not_learned():
     }
 
 
-@pytest.mark.parametrize("header", ["Name,Surname", "First,Last", "Given,Family name"])
+@pytest.mark.parametrize("header", ["Name,Surname", "First,Last,Checked", "Given,Family name"])
 def test_the_two_parts_go_by_several_headers(header):
     assert read(f"{header}\nAnna,Stark\nBran,Marsh").names == ["Anna Stark", "Bran Marsh"]
 

@@ -88,7 +88,8 @@ def _header_row(table: Table, asked: set[str]) -> int | None:
     rows, width = table.rows[:30], usual_width(table)
     known = (NAME_HEADER, COUNT_HEADER, OTHER_HEADER) if width > 1 else (NAME_HEADER,)
     for at, row in enumerate(rows):
-        if 1 < filled(row) == sum(bool(BY_GENDER.fullmatch(c) or PART.fullmatch(c)) for c in row):
+        genders, parts = (len([*filter(kind.fullmatch, row)]) for kind in (BY_GENDER, PART))
+        if parts > 1 or 1 < filled(row) == genders + parts:
             return at
         titled = table.header or filled(row) < min(width, 2) or _leads(rows[at + 1 :], width)
         words = [c for c in row if c.casefold() in asked or any(k.fullmatch(c) for k in known)]

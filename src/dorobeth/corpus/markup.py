@@ -63,7 +63,7 @@ def subtitle_text(subtitles: str) -> str:
         cues = (unescape(re.sub("<[^<>\n]*>", "", cue)) for cue in CUE.findall(subtitles))
         subtitles = "\n\n".join(["WEBVTT", *cues])
     try:
-        events = pysubs2.SSAFile.from_string(subtitles)
+        events = pysubs2.SSAFile.from_string(re.sub(r"\n\s*\n", "\n\n", subtitles))
     except (pysubs2.Pysubs2Error, ValueError):
         return ""
     shown = (line for each in events if each.is_text for line in each.plaintext.splitlines())

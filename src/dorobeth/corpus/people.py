@@ -95,4 +95,4 @@ def with_full_names(table: Table) -> tuple[Table, int] | None:
 
 def _filled(cells: list[str]) -> list[str]:
     others = cycle([cell for cell in cells if cell] or [""])
-    return [cell or next(others) for cell in cells]
+    return [(cell or next(others)).strip("*") for cell in cells]

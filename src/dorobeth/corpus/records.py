@@ -75,7 +75,7 @@ def _choose(file: str, cells: list[tuple[str, str]], column: str | None) -> str:
         cause = f'has no column "{column}"'
     else:
         found = [k for k in keys if TEXT_HEADER.fullmatch(k) and 10 * words[k] >= words[keys[0]]]
-        keys = [key for key in keys if words[key] > (sizes[key] if keys[1:] else 0)]
+        keys = [key for key in keys if words[key] > sizes[key] * (len(words) > 1)]
         if not found and keys and words[keys[0]] > 0.8 * sum(map(words.__getitem__, keys)):
             found = keys
             if keys[1:]:
