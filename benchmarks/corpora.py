@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from dorobeth.formats.atomic import atomic_write
+from dorobeth.formats.atomic import ANY_KIND, atomic_write
 from scripts.sources import debian, npm
 
 DATA = Path(__file__).parent / "data"
@@ -33,7 +33,7 @@ def prose(size: str) -> Path:
         print(f"Building the {SIZES[size]} corpus in {DATA}", file=sys.stderr)
         texts = {"small": moby_dick, "medium": addresses, "large": library}[size]()
         DATA.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as file:
+        with atomic_write(path, ANY_KIND) as file:
             file.writelines(text.encode() for text in texts)
     return path
 

@@ -8,7 +8,7 @@ from importlib import import_module
 import pyarrow.parquet
 import pytest
 
-from dorobeth import Names, OptionError, Text
+from dorobeth import Names, Text
 from dorobeth.formats import exporting
 from dorobeth.formats.spreadsheet import as_text
 
@@ -107,10 +107,10 @@ def test_full_names_export_each_parts_counts_but_no_arpa(tmp_path):
     names.export(tmp_path / "names.csv")
     rows = (tmp_path / "names.csv").read_text().replace('"', "").splitlines()
     assert {"order,context,token,count,part", "0,,a,2.5,first", "0,,o,1,last"} <= set(rows)
-    (tmp_path / "names.arpa").write_text("kept")
+    (tmp_path / "names.arpa").write_text("\\data\\ kept")
     with pytest.raises(ValueError, match="--part first or last"):
         names.export(tmp_path / "names.arpa")
-    assert (tmp_path / "names.arpa").read_text() == "kept"
+    assert (tmp_path / "names.arpa").read_text() == "\\data\\ kept"
 
 
 def test_a_bad_target_is_refused_and_the_source_is_kept(run, tmp_path):
@@ -122,11 +122,25 @@ def test_a_bad_target_is_refused_and_the_source_is_kept(run, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["Arwen\nElrond\n"]
 
 
-def test_a_csv_of_another_header_is_not_replaced(tmp_path):
-    model, path = Text.from_string("We love tea."), tmp_path / "orders.csv"
-    model.export(path)
-    model.export(path)
-    path.write_text(mine := '"order","customer"\n1,Ann\n')
-    with pytest.raises(OptionError, match="another kind"):
-        model.export(path)
-    assert path.read_text() == mine
+@pytest.mark.parametrize(
+    ("command", "name", "mine"),
+    [
+        ("export", "a.csv", '"order","customer"\n1,Ann\n'),
+        ("export", "a.parquet", "PAR1 with other columns"),
+        ("export", "a.arpa", "notes"),
+        ("graph", "a.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>'),
+        ("graph", "a.json", '{\n  "version": "0.2.0"\n}'),
+        ("graph", "a.dot", "digraph mine {}"),
+        ("graph", "a.mmd", "flowchart LR\n  a --> b"),
+    ],
+)
+def test_a_command_replaces_its_own_output_and_no_other_file(run, tmp_path, command, name, mine):
+    (tmp_path / "a.txt").write_text("We love tea.")
+    (tmp_path / "b.txt").write_text("They love cake.")
+    run(command, "a.txt", "-o", name)
+    before = (tmp_path / name).read_bytes()
+    run(command, "b.txt", "-o", name)
+    assert (tmp_path / name).read_bytes() != before
+    (tmp_path / name).write_text(mine)
+    assert "another kind" in run(command, "a.txt", "-o", name, status=2).stderr
+    assert (tmp_path / name).read_text() == mine

@@ -52,7 +52,7 @@ def command(sources: tuple[str, ...], output: str, counts_only: bool, **given: A
     """
     if not sources and not given["style"]:
         raise click.UsageError("name a SOURCE to train on, or a built-in --style.")
-    check_replaceable(output, MAGIC)
+    check_replaceable(output, b"^" + MAGIC)
     scale = {name: given.pop(name) for name in ("memory", "scheduler", "temp_dir")}
     for_names = any(given[name] for name in given.keys() - declared(TextShape).keys())
     with _tidy_when_terminated():

@@ -18,7 +18,7 @@ from dorobeth.codebook.schemes import SCHEMES
 from dorobeth.codebook.words import Word, builtin_words
 from dorobeth.corpus.files import Source
 from dorobeth.errors import ImpossibleError, OptionError, SourceError
-from dorobeth.formats.atomic import atomic_write
+from dorobeth.formats.atomic import ANY_KIND, atomic_write
 from dorobeth.making.options import SEED
 from dorobeth.notes import note
 
@@ -215,5 +215,5 @@ def _today() -> str:
 
 
 def _write(contents: Contents, path: Path) -> None:
-    with atomic_write(path, any_kind=True) as file:
+    with atomic_write(path, ANY_KIND) as file:
         file.write(contents.to_json().encode())

@@ -66,6 +66,7 @@ def as_html(contents: Contents) -> str:
     running = f":root {{ --title: {_css(contents.title[:60])}; --edition: {_css(edition)}; }}"
     head = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        '<meta name="generator" content="Dorobeth">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{escape(contents.title)}</title>\n<style>\n{running}\n{style}</style>",
     ]

@@ -1,6 +1,7 @@
 """Writes a file whole or not at all."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,21 +10,21 @@ from typing import BinaryIO
 from dorobeth.corpus.files import Source, reading
 from dorobeth.errors import OptionError, SourceError
 
-TELLING = 7  # bytes
+TELLING = 1 << 20  # bytes at each end of a file, which show its kind
+ANY_KIND = b""
 
 
 @contextmanager
-def atomic_write(target: Source, *, any_kind: bool = False) -> Iterator[BinaryIO]:
+def atomic_write(target: Source, mark: bytes) -> Iterator[BinaryIO]:
     """A new file that replaces `target`, keeping its permissions, once it is safely on disk.
 
-    Unless `any_kind` is set, it replaces only a file that begins as it does, so that a slip of the
-    name cannot cost a source or a code book.
+    It replaces only a file that has the `mark`, a regular expression, so that a slip of the name
+    cannot cost a source or a code book.
     """
     if not isinstance(target, str | os.PathLike):
         raise OptionError(f"expected a path, not {type(target).__name__}.")
     path = Path(target).resolve()
-    if path.exists() and not path.is_file():
-        raise SourceError(f"cannot write {target}: it is not an ordinary file.")
+    check_replaceable(target, mark)
     draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("x+b") as file:
@@ -34,8 +35,6 @@ def atomic_write(target: Source, *, any_kind: bool = False) -> Iterator[BinaryIO
                 file.flush()
                 os.fsync(file.fileno())
                 file.close()
-                if not any_kind:
-                    check_replaceable(target, _opening(draft, path))
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
@@ -43,21 +42,21 @@ def atomic_write(target: Source, *, any_kind: bool = False) -> Iterator[BinaryIO
         raise SourceError(f"cannot write {target}: {error.strerror or error}.") from None
 
 
-def check_replaceable(target: Source, opening: bytes) -> None:
-    """Refuse a target that cannot be written, or that is not a file that begins so."""
+def check_replaceable(target: Source, mark: bytes) -> None:
+    """Refuse a target that cannot be written, or that is a file without the mark."""
     path = Path(target).resolve()
     with reading(target):
         if not (path.is_file() if path.exists() else path.parent.is_dir()):
             raise SourceError(f"cannot write {target}; name a file in a folder that exists.")
-        found = _opening(path, path) if path.exists() else b""
-        if found not in (b"", opening, opening[:TELLING]):
+        if mark and path.exists() and (ends := _ends(path)) and not re.search(mark, ends):
             raise OptionError(
                 f"{target} exists and is a file of another kind; remove it or choose another name.",
                 option="output",
             )
 
 
-def _opening(path: Path, named: Path) -> bytes:
-    """What shows a file's kind: a CSV's header, or else a few bytes."""
+def _ends(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.readline(1000) if named.suffix.lower() == ".csv" else file.read(TELLING)
+        head = file.read(TELLING)
+        file.seek(max(path.stat().st_size - TELLING, len(head)))
+        return head + file.read()

@@ -20,6 +20,7 @@ DOT_STYLES = {
     "rest": ', style="rounded,dashed"',
 }
 MERMAID_SHAPES = {"start": "[{}]", "state": "({})", "end": "(({}))", "rest": ">{}]"}
+MARK = rb'<title>A Markov chain from |^digraph chain |^flowchart LR\s+n0|"shape": "(tree|whole)"'
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Diagram:
     def save(self, path: Source) -> None:
         """Write .svg, .dot, .mmd (Mermaid) or .json, atomically."""
         text = by_suffix(path, FORMATS)(self)
-        with atomic_write(path) as file:
+        with atomic_write(path, MARK) as file:
             file.write(text.encode(errors="replace"))
 
     def svg(self) -> str:

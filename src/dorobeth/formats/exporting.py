@@ -25,12 +25,13 @@ from dorobeth.notes import progress
 CHUNK = 1 << 17  # n-grams
 RESERVED = r"^\\*(</?s>|<UNK>|␣)$"  # KenLM reads <UNK> as <unk>
 FORMULA = f"^[{re.escape(''.join(FORMULA_STARTS))}]"
+MARK = rb'(?s)^\\data\\|^"order","context","token"|^PAR1.*\x05order.{,40}\x07context'
 NEVER = -99  # ARPA's log probability for the start, which is never predicted
 
 
 def export(models: Mapping[str, Model], path: Source) -> None:
     write = by_suffix(path, WRITERS)
-    with atomic_write(path) as file:
+    with atomic_write(path, MARK) as file:
         write(models, file)
 
 

@@ -63,7 +63,7 @@ def write(
 ) -> None:
     """Write a model file from its parts. Streamed arrays cannot be compressed."""
     options = pa.ipc.IpcWriteOptions(compression=pa.Codec("zstd", 19) if compress else None)
-    with atomic_write(path) as file:
+    with atomic_write(path, b"^" + MAGIC) as file:
         file.write(bytes(HEADER.size))
         body = _Body(file)
         columns = [

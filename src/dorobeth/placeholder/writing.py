@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from dorobeth.corpus.files import Source
 from dorobeth.errors import OptionError, SourceError
-from dorobeth.formats.atomic import atomic_write
+from dorobeth.formats.atomic import ANY_KIND, atomic_write
 from dorobeth.formats.spreadsheet import FORMULA_STARTS, as_text
 from dorobeth.grammar.run import Kind
 from dorobeth.notes import note
@@ -57,7 +57,7 @@ def save(
             raise SourceError(f"{path} exists; choose another name, or add --overwrite.")
 
     batches = table.batches(n, seed)
-    with atomic_write(path, any_kind=True) as file:
+    with atomic_write(path, ANY_KIND) as file:
         check_free()
         WRITERS[form](file, table.kinds, batches)
         check_free()  # a long run leaves time for another to make it

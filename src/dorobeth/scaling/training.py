@@ -39,7 +39,7 @@ def train(
     """
     sources = [sources] if isinstance(sources, str | PathLike) else list(sources)
     shape, asked = checked(TextShape, shape), memory is not None or scheduler is not None
-    check_replaceable(output, MAGIC)
+    check_replaceable(output, b"^" + MAGIC)
     order = DEFAULT_ORDER if shape["order"] is None else shape["order"]
     raw = bool(sources) and not shape["shares"] and all(map(is_raw, sources))
     if asked and sources and not raw:

@@ -164,6 +164,9 @@ def audit(files: Sequence[str], min_distance: int, form: str, **reading: str | N
         note(f"judged by spelling, as the dictionary lacks them: {', '.join(found.by_spelling)}.")
 
 
+DIRECTORY = rb'name="generator" content="Dorobeth"|^\W*name,kind,definition,.*,edition'
+
+
 @click.command("print")
 @book_argument
 @click.option("-o", "--output", help="A file that ends in .html or .csv. [default: print it]")
@@ -185,7 +188,7 @@ def print_(book: str, output: str | None, form: str | None) -> None:
     opened = Codebook.open(book)
     text = opened.csv() if form == "csv" else opened.html()
     if output:
-        with atomic_write(output) as file:
+        with atomic_write(output, DIRECTORY) as file:
             # Excel needs the byte-order mark to read UTF-8.
             file.write(text.encode("utf-8-sig" if form == "csv" else "utf-8"))
     else:
