@@ -90,6 +90,7 @@ PAGES = {
     "2\n00:00:03,000 --> 00:00:04,000\nat night. [hoots]\n\n"
     "3\n00:00:05,000 --> 00:00:06,000\n- It sleeps by day & dreams.\n- Nobody sees it go.\n",
     "hidden.html": f"<p style='display:none'>A secret.<p>{'<p>'.join(STORY)}",
+    "late.html": f"<body style='display:none'><div style='display:none'><p>{'<p>'.join(STORY)}",
     "vault.md": f"%% A secret.\n\nMore. %%\n\n> [!NOTE]\n> {' '.join(STORY)}",
     "captions.srt": "".join(
         f"1\n00:00:01,000 --> 00:00:02,000\n{cue} {s}\n\n"

@@ -282,5 +282,19 @@ def test_a_mark_of_no_known_gender_is_reported(caplog):
     assert '2 names of no known gender, the first at list, line 3 ("Femal")' in caplog.text
 
 
+@pytest.mark.parametrize(
+    "content", ["Members, by surname\nLee, Ann;12\nLow, Bo;7", "Lee, Ann\t12\nLow, Bo\t7\nNg, Cy"]
+)
+def test_a_comma_in_a_title_or_a_cell_separates_nothing(content):
+    assert read(content).names[:2] == ["Lee, Ann", "Low, Bo"]
+
+
+def test_columns_that_only_look_like_parts_of_names_are_left_aside():
+    assert read("Name,Family\nRose,Rosaceae\nTulip,Liliaceae").names == ["Rose", "Tulip"]
+    assert read("Surname,Male,Female\nLee,12,13\nLow,8,NA\nNg,6,7").names == ["Lee", "Low", "Ng"]
+    with pytest.raises(SourceError, match="--column"):
+        read("Boys,Count,Girls,Count\nLiam,9,Ada,1\nNoah,1,Eva,9", weight_column=2)
+
+
 def test_a_long_rule_above_the_names_is_skipped():
     assert read("_" * 100_000 + "\nAnna\nBo").names == ["Anna", "Bo"]

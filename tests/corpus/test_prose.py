@@ -242,3 +242,12 @@ def test_speakers_are_told_from_words_before_a_colon():
     assert read("\n".join(f"{'ab'[n % 2]}: {each}" for n, each in enumerate(said))) == said
     entries = [f"word{n}: its meaning" for n in range(6)]
     assert read("\n".join(entries)) == entries
+
+
+def test_only_a_notice_is_dropped_whole():
+    said = ["hi", "10:30 works for me", "=" * 62, "so long", "bye", "we love tea"]
+    who = ["Ann", None, None, "Maria Fernanda de los Santos Rodriguez (work)", "Bo", "Ann"]
+    log = (f"3/12/23, 9:00 PM - {w}: {s}" if w else s for w, s in zip(who, said, strict=True))
+    assert read("\n".join(log)) == said
+    diary = ["Weather: rain", "Weather: sun", "I went out"]
+    assert read("".join(f"2023-03-01 09:00 {each}\n" for each in diary))[-1] == diary[-1]

@@ -14,7 +14,7 @@ SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with pipes", ",
 SEPARATORS |= dict.fromkeys("、，", "CSV")
 LONGEST_CELL = 1 << 24  # characters; one may hold a whole book
 DECLARATION = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
-_DECIMAL = re.compile(r"(?<=[;|\t]) ?\d+,\d+")
+_LABELS = re.compile(r'(?:[\w"#][\w "-]*)?(?:[,;|](?:[\w"][\w "-]*)?)+')
 _GAP = re.compile(r"\s\s+|: | [-–—=] ")
 _LOOSE_NUMBER = re.compile(r"(?<!\S)\(?(\d{1,3}(?: \d{3})+|[-+]?\d[\d.,]*%?)\)?(?!\S)")
 
@@ -27,9 +27,9 @@ def separator_of(sample: list[str]) -> str:
     # A comma in a number that stands apart, as in "Anna  1,5", separates nothing.
     lines = [re.sub(r"(?<![,;|\s]) +\d+(,\d+)+%?(?!\S)", "", line) for line in unquoted]
     if usual := [s for s in SEPARATORS if 2 * sum(s in line for line in lines) > len(lines)]:
-        # One that the header lacks stands inside cells, as in "7,Dune,space|sand".
-        rows = [_DECIMAL.sub("", line) for line in lines if any(each in line for each in usual)]
-        return next((s for s in usual if all(s in row for row in rows)), usual[0])
+        # A mark that the header lacks stands inside cells, as in "7,Dune,space|sand".
+        top = next(line for line in lines if any(each in line for each in usual))
+        return next(s for s in usual if s in top) if _LABELS.fullmatch(top) else usual[0]
     text = "".join(line.strip() for line in lines)
     commonest = max(SEPARATORS, key=text.count)
     return commonest if 2 * text.count(commonest) >= len(lines) else ""

@@ -7,23 +7,26 @@ DATE = r"\d{1,4}[-./]\ ?\d\d?[-./]\ ?\d{1,4}\.? [,T]? [^\S\n]? (?:(?:klo|[上下
 TIME = rf"""(?: {DATE} \d\d?[:.] | \d\d?: ) \d\d (?:[:.]\d\d)?
             (?: [^\S\n]? [APap] \.? [^\S\n]? [Mm] \b\.? )?"""
 STAMP = rf"^\u200e? \[? {TIME}"  # 12/03/2023, 23:24   [2023-03-12 23:24:05   [11:24 PM
-NO_EVENT = r"(?!\ ?\*|-[-!]|<-)"  # as IRC marks who joins and leaves
-SPEAKER = rf"""(?: \]\ [^\s:]{{1,40}}$(?=\n(?!\[))  # Discord puts it on a line of its own
-                 | \]? \t{NO_EVENT} [^\t\n]{{1,40}}\t
-                 | \]? \ (?:-\ )? {NO_EVENT} (?: <[^>\n]{{1,40}}>\ | [^:\n]{{1,40}}:\ ) )"""
+EVENT = r"\ ?\* | -[-!] | <-"  # as IRC marks who joins and leaves
+SPEAKER = rf"""(?: \]\ [^\s:]{{1,40}} (?:\ \(pinned\))? $(?=\n(?!\[))  # Discord's has its own line
+                 | \]? \t (?!{EVENT}) [^\t\n]{{1,40}}\t
+                 | \]? \ (?!{EVENT}) (?:-\ )? <[^>\n]{{1,40}}>[ ]
+                 | \]? \ (?!{EVENT}) (?: -\ [^:\n]{{1,80}} | [^:\n]{{1,40}} ) :\ )"""
 # What WhatsApp shows in a message's place, and after it.
 DELETED = r"This\ message\ was\ deleted | You\ deleted\ this\ message"
 STAND_IN = rf"(?: \u200e.* | (?: <[^>\n]{{1,60}}> | {DELETED} )$ )?"
 EDITED = r"\ \u200e? <\w+(?:\ \w+){1,5}>$"
-SPOKEN = rf"{STAMP} (?: {SPEAKER} {STAND_IN} | .* ) | {EDITED}"  # no speaker: a notice
-TIMED = rf"{STAMP} \]? [\ \t] (?:-\ )?"
+TIMED = rf"^\u200e? (?: \[{TIME}\] | (?={DATE}) {TIME} ) [\ \t] (?:-\ )?"
+NOTICE = rf"{STAMP} \]? [\ \t] (?:{EVENT}) .* | ^(?={DATE}) {TIME} \ -\ .*"
+SPOKEN = rf"{STAMP} {SPEAKER} {STAND_IN} | {NOTICE} | {TIMED} | {EDITED}"
 # Copied from an app's window: "Ann — Today at 9:00 PM", "Ann, [31.12.2023 21:00]", or on two lines.
 PASTED = rf"""^ (?P<who>.{{1,40}}?) (?: (?: \ —\ (?:\w+\ \w+\ )? | ,?\ +\[ ) {TIME} \]?$
                                       | (?= \n\ * \[? {TIME} \]?$ ) )
               | ^\ * \[? {TIME} \]?$"""
 NAMED = r"^(?: <[^>\s]{1,30}> | [\w.'-]{1,20} (?:\ [\w.'-]{1,20})? : )\ "
 # In Discord's exports: the banner, and what is listed under a message.
-BLOCK = re.compile(r"(?:={60}|\{(?:Attachments|Embed|Reactions|Stickers)\}$).*(?:\n.+)*", re.M)
+BLOCK = r"""^={62}\n (?:[A-Z].*\n){1,6} ={62}$
+            | ^\{(?:Attachments|Embed|Reactions|Stickers)\}$ (?:\n[^\[\n].*)*"""
 
 
 def clutter_of(opening: str) -> re.Pattern[str] | None:
@@ -53,7 +56,7 @@ def _recur(speakers: list[str]) -> bool:
 
 def without(clutter: re.Pattern[str], text: str) -> tuple[str, int]:
     """The text, whose lines keep their numbers, and how many pieces were taken out."""
-    text, blocks = BLOCK.subn(lambda found: "\n" * found[0].count("\n"), text)
+    text, blocks = _compiled(BLOCK).subn(lambda found: "\n" * found[0].count("\n"), text)
     text, pieces = clutter.subn("", text)
     return text, blocks + pieces
 

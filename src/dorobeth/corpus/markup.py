@@ -9,8 +9,8 @@ HOLDERS = ("article:not(article *)", "main")  # the first with most of the text 
 NOT_PROSE = (
     "script, style, noscript, template, svg, math, pre, rt, rp, nav, aside, header, footer, button,"
     " select, h1, h2, h3, h4, h5, h6, th, [hidden], [role=navigation], sup:has(a),"
-    " [style*='display:none'], [style*='display: none'], .footnote-definition-label,"
-    " table:not(:has(p, br))"
+    " .footnote-definition-label, table:not(:has(p, br)),"
+    " :is([style*='display:none'], [style*='display: none']):not(body, :has(p ~ p))"  # no wrapper
 )
 BLOCKS = "p, div, section, li, dt, dd, td, blockquote, figcaption, hr"
 BREAK = "\u2029"

@@ -4,9 +4,17 @@ from dataclasses import replace
 from itertools import compress, cycle
 from operator import add
 
-from dorobeth.corpus.headers import BY_GENDER, NAME_HEADER, WORDED, columns_of, headed_as, one_of
+from dorobeth.corpus.headers import (
+    BY_GENDER,
+    NAME_HEADER,
+    WORDED,
+    columns_of,
+    filled,
+    headed_as,
+    one_of,
+)
 from dorobeth.corpus.name_cells import TOTAL
-from dorobeth.corpus.tables import Table
+from dorobeth.corpus.tables import NUMBER, Table
 from dorobeth.errors import SourceError
 from dorobeth.notes import counted, note
 
@@ -35,6 +43,8 @@ def stacked(table: Table, gender: str | None) -> Table | None:
     chosen = sorted(gendered & headed_as(one_of(f"(?:{words})s?(?: names?)?"), table))
     if not chosen or headed_as(NAME_HEADER, table) - gendered - headed_as(LAST_HEADER, table):
         return None
+    if len(chosen) > 1 and len(columns_of(NUMBER, table.rows)) > 1:  # each may have its own counts
+        return None
     header = ["" if at in gendered else cell for at, cell in enumerate(table.header)]
     rest = [table.column(at) if cell else [""] * len(table.rows) for at, cell in enumerate(header)]
     rows = [row for at in chosen for row in zip(*rest, table.column(at), strict=True)]
@@ -43,7 +53,8 @@ def stacked(table: Table, gender: str | None) -> Table | None:
 
 
 def _holds_names(cells: list[str]) -> bool:
-    return any(WORDED.fullmatch(cell) and not TICK.fullmatch(cell) for cell in cells)
+    names = sum(bool(WORDED.fullmatch(cell) and not TICK.fullmatch(cell)) for cell in cells)
+    return 2 * names > filled(cells)
 
 
 def of_gender(table: Table, gender: str, names: int) -> Table:
@@ -76,8 +87,9 @@ def with_full_names(table: Table) -> tuple[Table, int] | None:
     A full name is split at its first space, so only one given name is kept. Where a cell is empty,
     a name from the same column stands in, as when they are two lists of different lengths.
     """
-    firsts = headed_as(FIRST_HEADER, table) or headed_as(one_of("names?"), table)
-    lasts = headed_as(LAST_HEADER, table)
+    firsts, lasts = headed_as(FIRST_HEADER, table), headed_as(LAST_HEADER, table)
+    if not firsts and lasts <= headed_as(NAME_HEADER, table):  # a Surname, but not a Family
+        firsts = headed_as(one_of("names?"), table)
     if len(firsts) != 1 or len(lasts) != 1:
         return None
     (first,), (last,) = firsts, lasts

@@ -246,6 +246,6 @@ class Names(Maker):
 def _half(name: str, role: str) -> str:
     """What a role's chain sees of a name: "Jan" or "van Dijk" of Jan van Dijk, or van Dijk, Jan."""
     last, _, first = name.strip().partition(", ")
-    if not first or first.lower().rstrip(".") in ("jr", "sr", "ii", "iii"):
+    if not first or not all(map(str.islower, last.split()[:-1])):  # but not Jan Smit, MD
         first, _, last = name.strip().partition(" ")
     return first if role.endswith("first") else last if role.endswith("last") else name
