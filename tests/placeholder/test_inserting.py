@@ -253,3 +253,26 @@ def test_a_missing_driver_names_its_extra(monkeypatch, scheme, driver, extra):
     monkeypatch.setitem(sys.modules, driver, None)
     with pytest.raises(SourceError, match=rf"me:\*\*\*@.*`{extra}` extra.*\[{extra}\]"):
         open_engine(f"{scheme}://me:hunter2@localhost/site")
+
+
+def test_values_already_there_are_compared_as_the_column_holds_them(url, sql):
+    sql("CREATE TABLE t (p DOUBLE PRECISION, n INT, b BOOLEAN, UNIQUE (n, b))")
+    sql("INSERT INTO t VALUES (1.1, 1, TRUE)")
+    insert(Table({"p": "#number(1.09,1.11)#"}, unique="p"), url, "t", 2)
+    with pytest.raises(DorobethError, match="only 0 distinct"):
+        insert(Table({"p": "#number(1.09,1.11)#"}, unique="p"), url, "t", 1)
+    with pytest.raises(DorobethError, match="only 1 distinct"):
+        insert(Table({"n": "#number(1,2)#", "b": "true"}), url, "t", 2)
+
+
+def test_a_column_declared_unique_in_any_words_is_kept_so(url, sql):
+    sql("CREATE TABLE t (name VARCHAR(50) NOT NULL UNIQUE)")
+    insert(Table({"name": "#number(1,50)#"}), url, "t", 50)
+    assert sql("SELECT count(*) FROM t") == [(50,)]
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+def test_a_row_may_point_to_a_later_one(url, sql):
+    sql("CREATE TABLE t (id INTEGER PRIMARY KEY, boss INT REFERENCES t (id))")
+    insert(Table({"id": "#row#", "boss": "100"}), url, "t", 100)
+    assert sql("SELECT count(*) FROM t") == [(100,)]

@@ -1,6 +1,6 @@
 """Adds rows to a database table, in one transaction, in keeping with the rows already there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import repeat
 from typing import Any
 
@@ -9,8 +9,17 @@ import sqlalchemy as sql
 from dorobeth.errors import OptionError, SourceError
 from dorobeth.formats.database import connected
 from dorobeth.grammar.run import Kind
-from dorobeth.placeholder.table import JOINT, Key, Table
-from dorobeth.placeholder.target import Column, described, fitted, matched, referred, unique_keys
+from dorobeth.placeholder.table import Key, Table
+from dorobeth.placeholder.target import (
+    Column,
+    Ids,
+    Taken,
+    described,
+    fitted,
+    matched,
+    referred,
+    unique_keys,
+)
 
 MOST_REFERENCES = 100_000  # ids that are read from a table that a preset points to
 TYPES: Mapping[Kind, Any] = {
@@ -73,7 +82,10 @@ def _add_rows(
         seed,
         first_row=highest + 1,
         taken={
-            key: _values(connection, [stored[each] for each in key])
+            key: Taken(
+                [columns[each] for each in key],
+                connection.execute(sql.select(*(stored[each] for each in key))),
+            )
             for key in _keys(table, columns, unique_keys(connection, name))
             if ids not in key
         },
@@ -85,6 +97,8 @@ def _add_rows(
     )
     # A SQLite table may say that a clash replaces the old row, or drops the new one.
     statement = target.insert().prefix_with("OR ABORT", dialect="sqlite")
+    if sqlite:  # a row may point to a later one
+        connection.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
     for batch in batches:
         rows = zip(*map(fitted, columns.values(), batch, repeat(sqlite)), strict=True)
         connection.execute(statement, [dict(zip(names, row, strict=True)) for row in rows])
@@ -99,13 +113,7 @@ def _keys(table: Table, columns: Mapping[str, Column], declared: list[list[Any]]
     return [*((c.name,) for c in table.columns if c.unique and c.name in columns), *keys]
 
 
-def _values(connection: sql.Connection, columns: Sequence[sql.ColumnClause[Any]]) -> set[str]:
-    return {JOINT.join(map(str, row)) for row in connection.execute(sql.select(*columns))}
-
-
-def _ids(
-    connection: sql.Connection, column: sql.ColumnClause[Any] | None, referrer: str, preset: str
-) -> list[str]:
+def _ids(connection: sql.Connection, column: Ids | None, referrer: str, preset: str) -> list[str]:
     if column is None:
         return []
     query = sql.select(column).where(column.is_not(None)).order_by(column).limit(MOST_REFERENCES)

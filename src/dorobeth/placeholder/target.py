@@ -1,19 +1,40 @@
 """A database table as it stands, and what it demands of new rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from warnings import catch_warnings
 
 import sqlalchemy as sql
 
 from dorobeth.errors import SourceError
-from dorobeth.placeholder.table import Table
+from dorobeth.placeholder.table import JOINT, Table
 
 Column = sql.Column[Any]
 Ids = sql.ColumnClause[Any]
 
+TEXT = sql.String | sql.types.NullType
 TRUTHS = dict.fromkeys(("1", "true", "t", "yes", "y", "on"), "1")
 TRUTHS |= dict.fromkeys(("0", "false", "f", "no", "n", "off"), "0")
+
+
+class Taken(set[str]):
+    """The values of a key, compared as its columns hold them: 1.40 is 1.4, and true is 1."""
+
+    def __init__(self, columns: Sequence[Column], rows: Iterable[Sequence[object]]) -> None:
+        self._texts = [isinstance(each.type, TEXT) for each in columns]
+        super().__init__(self._held(JOINT.join(map(str, row))) for row in rows)
+
+    def __contains__(self, value: object) -> bool:
+        return super().__contains__(self._held(str(value)))
+
+    def add(self, value: str) -> None:
+        super().add(self._held(value))
+
+    def _held(self, value: str) -> str:
+        if all(self._texts):
+            return value
+        cells = zip(self._texts, value.split(JOINT), strict=False)
+        return JOINT.join(cell if text else _plain(cell) for text, cell in cells)
 
 
 def described(connection: sql.Connection, name: str) -> sql.Table | None:
@@ -63,7 +84,7 @@ def unique_keys(connection: sql.Connection, name: str) -> list[list[Any]]:
             *(each["column_names"] for each in inspector.get_unique_constraints(name)),
             *(
                 each["column_names"]
-                for each in inspector.get_indexes(name)
+                for each in inspector.get_indexes(name, include_auto_indexes=True)  # SQLite's own
                 if each["unique"] and not any("where" in o for o in each.get("dialect_options", ()))
             ),
         ]
@@ -97,8 +118,11 @@ def fitted(column: Column, cells: Sequence[str], any_length: bool) -> Sequence[s
             raise SourceError(f'column "{column.name}" is true or false, not "{cell[:40]}".')
     if isinstance(kind, sql.Boolean | sql.Integer):  # which is MySQL's BOOLEAN, and often SQLite's
         return [TRUTHS.get(cell.lower(), cell or None) for cell in cells]
-    is_text = isinstance(kind, sql.String | sql.types.NullType)
-    return cells if is_text else [cell or None for cell in cells]
+    return cells if isinstance(kind, TEXT) else [cell or None for cell in cells]
+
+
+def _plain(cell: str) -> str:
+    return cell.rstrip("0").rstrip(".") if "." in cell else TRUTHS.get(cell.lower(), cell)
 
 
 def _required(column: Column) -> bool:
