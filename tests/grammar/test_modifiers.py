@@ -11,7 +11,8 @@ CASES = {
     "|8-ball>an 8-ball|100>a 100|éclair>an éclair|“old” man>an “old” man|猫>a 猫",
     "s": "month>months|child>children|fox>foxes|sheep>sheep|City>Cities|OX>OXEN"
     "|cup of tea>cups of tea|red fox!>red foxes!|McRib>McRibs"
-    "|TV>TVs|keys>keys|glass>glasses|bus>buses",
+    "|TV>TVs|German>Germans|gold mine>gold mines|level 2>level 2s"
+    "|keys>keys|glass>glasses|bus>buses",
     "firstS": "knight errant>knights errant",
     "ed": "stop>stopped|play>played|cry>cried|bake>baked|visit>visited|open>opened|fix>fixed"
     "|admit>admitted|rain>rained|panic>panicked|Go>Went|give up>gave up|softly hum>softly hummed",

@@ -185,3 +185,13 @@ def test_memory_does_not_grow_with_the_rows(tmp_path):
 def test_wrong_usage_is_named(run, tmp_path, words, says):
     assert says in run("fill", *words.split(), status=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_named_bound_holds_though_it_has_more_decimals():
+    table = Table({"cost": "#number(1.01,1.99)#", "price": "#number(cost,2)#"})
+    assert {row["price"] for row in table.rows(20, seed=1)} == {2}
+
+
+def test_a_column_that_an_action_has_replaced_is_text():
+    table = Table({"a": "#number(1,1)#", "b": "[a:hello]x", "c": "#a#"})
+    assert next(table.rows(1)) == {"a": 1, "b": "x", "c": "hello"}

@@ -88,7 +88,8 @@ def _inflect() -> "inflect.engine":
     vars(module)["__builtins__"] = vars(builtins) | {"__import__": importing}
     spec.loader.exec_module(module)
     engine = cast("inflect.engine", module.engine())
-    engine.defnoun("thief", "thieves")
+    for one, many in map(str.split, ("thief thieves", "mine mines", "(ger|ro|nor)man $1mans")):
+        engine.defnoun(one, many)
     return engine
 
 
@@ -106,7 +107,7 @@ def _plural(text: str) -> str:
         return text
     last = phrases[-1]
     # inflect takes any capital for a proper noun's, and would give "Citys".
-    many = _inflect().plural_noun(one := last[0].lower())
+    many = _inflect().plural_noun(one := last[0].lower()).lower()
     if many == one + "s" and one.endswith("s"):  # its answer for a word that is plural already
         return text
     return text[: last.start()] + _cased_like(last[0], many) + text[last.end() :]

@@ -33,7 +33,7 @@ def compile_columns(
 ) -> list[Column]:
     """Each may use the columns before it, and whatever those pushed."""
     columns: dict[str, Column] = {}
-    earlier: set[str] = set()
+    earlier, overridden = set[str](), set[str]()
     for place, parts in starts.items():
         expand = compiler.compile(parts, place)
         nodes = reached(parts, compiler.book)
@@ -50,7 +50,7 @@ def compile_columns(
         kind: Kind = "text"
         if call := _lone_call(parts):
             if call.arguments is None and call.name in columns:
-                kind = columns[call.name].kind
+                kind = "text" if call.name in overridden else columns[call.name].kind
             elif call.arguments is not None or call.name not in {*compiler.book, *earlier}:
                 kind = compiler.leaf(call, place).kind
                 if call.name in compiler.chains.names:
@@ -61,6 +61,7 @@ def compile_columns(
             columns[name] = replace(columns[name], used=True)
         columns[place.rule] = Column(place, expand, kind, place.rule in unique, dependent)
         earlier |= {place.rule, *pushed}
+        overridden |= pushed
     return list(columns.values())
 
 

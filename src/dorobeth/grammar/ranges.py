@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
+from math import ceil, floor
 
 from dorobeth.grammar.run import Expander, Kind, Leaf, Run
 from dorobeth.grammar.syntax import Call, Place, RuleError
@@ -75,7 +76,7 @@ def _numbers(bounds: list[str], place: Place) -> tuple[Reader, Callable[[int], s
     def read(text: str, upper: bool) -> int:
         if not _NUMBER.fullmatch(text):
             raise RuleError(place, f"{text!r:.40} is not a number of up to {DIGITS} digits.")
-        return int(Decimal(text).scaleb(places))
+        return (floor if upper else ceil)(Decimal(text).scaleb(places))
 
     if places:
         return read, lambda value: f"{Decimal(value).scaleb(-places):f}", "decimal"
