@@ -255,3 +255,18 @@ def test_a_command_is_defused_though_the_model_also_holds_prose():
     chat = Text.from_lines(["/ban bob for spam", "we ban ann for fun"])
     mixed = Text.blend([chat, Text.from_string("Good morning.")])
     assert mixed.sample(1, contains="bob") == ["\u200b/ban bob for fun"]
+
+
+def test_a_classic_model_never_turns_off_the_filters_of_another_source(tmp_path):
+    (raw := tmp_path / "a.txt").write_text("My pin is 4321.")
+    Text.from_files(raw).save(plain := tmp_path / "a.doro")
+    Text.from_string("We love tea.", classic=True).save(classic := tmp_path / "b.doro")
+    for other in (raw, plain):
+        with pytest.raises(OptionError, match="classic"):
+            Text.from_files(classic, other)
+        assert Text.from_files(classic, other, classic=True).default_n == 1
+
+
+def test_an_argument_that_is_not_unicode_is_named():
+    with pytest.raises(ImpossibleError, match="caf\ufffd"):
+        Text.from_string("We love tea.").sample(contains="caf\udce9")

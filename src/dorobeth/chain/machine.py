@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from dorobeth.chain.arrays import (
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 
 TICKETS_AN_EDGE = 2.0**32  # on average, when weights are fractional
+Way: TypeAlias = "tuple[int, Way] | None"  # a path's last edge, and the path before it
 
 
 class Tickets(NamedTuple):
@@ -102,18 +103,22 @@ class Chain:
 
         Where there is a choice, earlier tokens of earlier readings win.
         """
-        paths: dict[int, list[int]] = {int(self.start): []}
+        ways: dict[int, Way] = {int(self.start): None}  # by the state that each leads to
         for tokens in readings:
-            longer: dict[int, list[int]] = {}
-            for (state, edges), token in product(paths.items(), tokens):
+            longer: dict[int, Way] = {}
+            for (state, way), token in product(ways.items(), tokens):
                 low, high = self.first[state : state + 2].tolist()
                 at = low + int(self.token[low:high].searchsorted(np.int32(token)))
                 if at < high and self.token[at] == token:
-                    longer.setdefault(int(self.next[at]), [*edges, at])
+                    longer.setdefault(int(self.next[at]), (at, way))
             if not longer:
                 break
-            paths = longer
-        return next(iter(paths.values()))
+            ways = longer
+        edges, way = [], next(iter(ways.values()))
+        while way:
+            edge, way = way
+            edges.append(edge)
+        return edges[::-1]
 
     def accepts(self, sequences: Sequences) -> Mask:
         """Per sequence: whether a walk can make it."""

@@ -110,8 +110,6 @@ class Maker(ABC):
             isinstance(maker, cls) for maker in makers
         ):
             raise OptionError(f"blend needs a list of {cls.__name__} models.")
-        if len({model.settings.classic for each in makers for model in each.models.values()}) > 1:
-            raise OptionError("blend needs models that are all classic, or none.", option="classic")
         shares = checked(Shaping, {"shares": shares})["shares"]
         return cls(combined([maker.models for maker in makers], shares))
 

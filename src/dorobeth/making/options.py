@@ -52,6 +52,8 @@ class Option:
             raise OptionError(f"{flag(name)} must be {described}, not {value!r}.", option=name)
         if isinstance(value, str):
             self._check_size(name, value)
+            # Half of an emoji, or a byte that the terminal could not read, becomes U+FFFD.
+            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         elif not self.low <= value <= self.high:
             span = (
                 f"from {self.low:,} to {self.high:,}" if self.high < inf else f"{self.low} or more"

@@ -64,6 +64,12 @@ def assemble(opened: Sequence[Opened], kind: Kind, shape: Shaping, train: Traine
         )
     like = models[0] if models else None
     order = like.counts.order if like else shape["order"]
+    if like and like.settings.classic and not shape["classic"] and len(saved) < len(opened):
+        raise OptionError(
+            "a saved model here is classic, and so would copy from the other sources unchecked. "
+            "Add --classic to allow that.",
+            option="classic",
+        )
 
     def trained(documents: Iterable[Document]) -> Models:
         return {"": train(documents, order, like).pruned(shape["min_count"] or 1)}
@@ -82,6 +88,8 @@ def combined(parts: Sequence[Models], shares: Sequence[float] | None) -> Models:
         raise OptionError(
             "full names cannot be mixed with a single list; choose --part first or last."
         )
+    if len({model.settings.classic for each in parts for model in each.values()}) > 1:
+        raise OptionError("models must be all classic, or none, to be mixed.", option="classic")
     by_role = {role: [each[role] for each in parts] for role in parts[0]}
     return {role: blend(each, shares) if shares else pool(each) for role, each in by_role.items()}
 

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from dorobeth.chain.arrays import Ints, Mask, offsets_of
+from dorobeth.chain.arrays import Ints, Mask, distinct, offsets_of
 from dorobeth.chain.hashing import MISSING, HashIndex
 from dorobeth.chain.sequences import BOUNDARY, Sequences
 from dorobeth.corpus.vocabulary import Vocabulary
@@ -64,7 +64,7 @@ class Sieve:
         """The classes of each sentence's words and marks, with END before and after."""
         packed = self._packed.take(sentences.tokens)
         if not packed.all():
-            new = np.unique(sentences.tokens[packed == 0])
+            new = distinct(sentences.tokens[packed == 0])
             self._packed[new] = _pack([classes(each) for each in self._vocabulary.spellings(new)])
             packed = self._packed.take(sentences.tokens)
         if prompt:
