@@ -11,7 +11,7 @@ import click
 from dorobeth.cli.options import model_flags, open_either, open_sources, picked
 from dorobeth.errors import OptionError
 from dorobeth.formats.atomic import check_replaceable
-from dorobeth.formats.sniffing import MAGIC
+from dorobeth.formats.sniffing import MODEL_MARK
 from dorobeth.making.options import declared
 from dorobeth.notes import note
 from dorobeth.scaling.sources import RAW_ONLY, is_raw
@@ -52,7 +52,7 @@ def command(sources: tuple[str, ...], output: str, counts_only: bool, **given: A
     """
     if not sources and not given["style"]:
         raise click.UsageError("name a SOURCE to train on, or a built-in --style.")
-    check_replaceable(output, b"^" + MAGIC)
+    check_replaceable(output, MODEL_MARK)
     scale = {name: given.pop(name) for name in ("memory", "scheduler", "temp_dir")}
     for_names = any(given[name] for name in given.keys() - declared(TextShape).keys())
     with _tidy_when_terminated():

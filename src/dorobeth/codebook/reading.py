@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dorobeth.codebook.entries import DEFAULT_KIND, Meaning, tidy
+from dorobeth.codebook.entries import Meaning, tidy
 from dorobeth.corpus.files import Document, Source, decode, read_document
 from dorobeth.corpus.headers import filled
 from dorobeth.corpus.tables import NUMBER, SAMPLE, Row, Table, read_tables
@@ -172,7 +172,7 @@ def _by_kind(table: Table) -> Table:
             if cell
         ]
     elif headings and max(map(len, table.rows)) == 1:
-        found, kind = [], kinds.get(0, DEFAULT_KIND)
+        found, kind = [], kinds.get(0, "")
         for line, (cell,) in zip(table.lines, table.rows, strict=True):
             if cell in headings:
                 kind = _label(cell)

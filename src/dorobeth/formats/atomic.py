@@ -35,6 +35,7 @@ def atomic_write(target: Source, mark: bytes) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
                 file.close()
+                check_replaceable(target, mark)  # a long run leaves time for another to make it
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)

@@ -26,7 +26,7 @@ from dorobeth.corpus.vocabulary import Vocabulary
 from dorobeth.errors import SourceError
 from dorobeth.formats.atomic import atomic_write
 from dorobeth.formats.model_checks import check, check_types
-from dorobeth.formats.sniffing import MAGIC
+from dorobeth.formats.sniffing import MAGIC, MODEL_MARK
 from dorobeth.model.model import Model, Settings
 
 VERSION = 1
@@ -63,7 +63,7 @@ def write(
 ) -> None:
     """Write a model file from its parts. Streamed arrays cannot be compressed."""
     options = pa.ipc.IpcWriteOptions(compression=pa.Codec("zstd", 19) if compress else None)
-    with atomic_write(path, b"^" + MAGIC) as file:
+    with atomic_write(path, MODEL_MARK) as file:
         file.write(bytes(HEADER.size))
         body = _Body(file)
         columns = [

@@ -20,6 +20,7 @@ URL = re.compile(r"\s*([a-z][\w+.-]+://|(sqlite|postgres|mysql|mariadb)[\w+]*:)"
 SQLITE_MAGIC = b"SQLite format 3\0"
 SQLITE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 MAGIC = b"\x89DORO\r\n\x1a"
+MODEL_MARK = b"^" + MAGIC
 BUILTIN_TEXT = "builtin:text"
 BUILTIN_FILE = DATA / "prose" / "austen.doro"
 # How markovify's JSON begins, once blanks, byte-order marks and the backslashes of JSON inside

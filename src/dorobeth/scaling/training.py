@@ -10,7 +10,7 @@ from dorobeth.corpus.files import Source, known_size
 from dorobeth.corpus.memory import GROWTH, available
 from dorobeth.errors import OptionError
 from dorobeth.formats.atomic import check_replaceable
-from dorobeth.formats.sniffing import MAGIC
+from dorobeth.formats.sniffing import MODEL_MARK
 from dorobeth.making.options import checked
 from dorobeth.scaling.sources import RAW_ONLY, file_sizes, is_raw, stream_documents
 from dorobeth.text.options import TextShape
@@ -39,7 +39,7 @@ def train(
     """
     sources = [sources] if isinstance(sources, str | PathLike) else list(sources)
     shape, asked = checked(TextShape, shape), memory is not None or scheduler is not None
-    check_replaceable(output, b"^" + MAGIC)
+    check_replaceable(output, MODEL_MARK)
     order = DEFAULT_ORDER if shape["order"] is None else shape["order"]
     raw = bool(sources) and not shape["shares"] and all(map(is_raw, sources))
     if asked and sources and not raw:
