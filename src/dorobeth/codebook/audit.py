@@ -11,6 +11,7 @@ from dorobeth.codebook.entries import tidy
 from dorobeth.codebook.pronouncing import pronounce, tokens
 from dorobeth.codebook.sounds import FEWEST_PHONEMES, Sounds, blurred, distance, phonemes_apart
 from dorobeth.errors import ImpossibleError, OptionError
+from dorobeth.notes import counted
 
 MOST_NAMES = 20_000
 MOST_COMPARED = 500_000  # pairs
@@ -30,7 +31,7 @@ class Pair:
         if self.swapped or not self.phonemes:
             return "the same words, swapped" if self.swapped else "they sound the same"
         slips = ", and easily confused in noise" * (self.distance < self.phonemes)
-        return f"{self.phonemes} phoneme{'s' * (self.phonemes > 1)} apart{slips}"
+        return f"{counted(self.phonemes, 'phoneme')} apart{slips}"
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,8 @@ def invented_words(n: int, seed: int | None) -> list[Word]:
     """Each is the chain's next name that is new to English, decent, and far from those before."""
     chain = Names.builtin(STYLES, part="last", order=2)
     names = chain.stream(pattern=_PATTERN, min_length=7, temperature=TEMPERATURE, seed=seed)
-    reserved, common = (
-        list(map(Word.parse, data_lines("codes/reserved"))),
-        data_lines("codes/common"),
-    )
+    reserved = list(map(Word.parse, data_lines("codes/reserved")))
+    common = data_lines("codes/common")
     meaningful = (*rude_names(), *(word.text for word in reserved))
     unfit = [*data_lines("codes/unfit"), *(word for word in meaningful if len(word) > 3)]
     words: list[Word] = []

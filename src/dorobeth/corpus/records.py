@@ -165,7 +165,8 @@ def _headed(
 def _header_row(rows: list[Sequence[str]], asked: str) -> int:
     """The row that names the text, or else the first full one if it has only labels. Else -1."""
     widths = list(map(filled, rows))
-    full = next((at for at, n in enumerate(widths) if n >= median_high(widths)), -1)
+    usual = median_high(widths or [0])
+    full = next((at for at, n in enumerate(widths) if n >= usual), -1)
     for at, row in enumerate(rows[:10]):
         cells = [cell.strip() for cell in row if not NUMBER.fullmatch(cell)]
         named = any(TEXT_HEADER.fullmatch(c) or (asked and c.casefold() == asked) for c in cells)

@@ -110,7 +110,8 @@ def _keys(table: Table, columns: Mapping[str, Column], declared: list[list[Any]]
     """What must be unique, by the rules or by the table, and is wholly for the rules to make."""
     own = {column.name: each for each, column in columns.items()}
     keys = [tuple(map(own.__getitem__, key)) for key in declared if key and own.keys() >= {*key}]
-    return [*((c.name,) for c in table.columns if c.unique and c.name in columns), *keys]
+    asked = [(c.name,) for c in table.columns if c.unique and c.name in columns]
+    return list(dict.fromkeys([*asked, *keys]))  # a constraint is also listed as an index
 
 
 def _ids(connection: sql.Connection, column: Ids | None, referrer: str, preset: str) -> list[str]:

@@ -55,6 +55,8 @@ class Speller:
 
     @cached_property
     def _padded(self) -> ArrowArray:
+        if not self._habits.unspaced:
+            return self._vocabulary.spaced
         return self._vocabulary.padded(self._spaced(f"{NO_SPACE_AFTER}$"))
 
     def _spaced(self, unless: str) -> Mask:

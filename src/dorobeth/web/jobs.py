@@ -129,10 +129,8 @@ def _by_part(options: Given) -> Given:
 def _explain_sentences(model: Text, text: str, options: Given) -> Explanation:
     """A sentence ends where the chain cannot go on, if it can end there."""
     voice, sentences = model.voice, []
-    words, chain = (
-        voice.split(text),
-        voice.view(voice.order, options.get("temperature")).built.chain,
-    )
+    words = voice.split(text)
+    chain = voice.view(voice.order, options.get("temperature")).built.chain
     readings = voice.finder.readings(words) if words else []
     while 0 < (cut := len(chain.path(readings))) < len(words):
         if (head := model.explain(model.joined(words[:cut]), **options)).impossible:
